@@ -1,0 +1,55 @@
+"""Learn a handful of readable fuzzy rules from imbalanced data, with pymoo."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.data.labels import Labels
+    from pymoo_fuzzy.data.training_set import TrainingSet
+    from pymoo_fuzzy.estimators.chi import ChiClassifier
+    from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier
+    from pymoo_fuzzy.estimators.interval import IntervalClassifier
+    from pymoo_fuzzy.files.datasets import read_dataset
+    from pymoo_fuzzy.files.models import load_model
+    from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+    from pymoo_fuzzy.nsga2 import ArrayNSGA2
+    from pymoo_fuzzy.settings import Search, Tuning
+
+__all__ = [
+    "ArrayNSGA2",
+    "ChiClassifier",
+    "FuzzyRuleClassifier",
+    "IntervalClassifier",
+    "KnowledgeBase",
+    "Labels",
+    "Search",
+    "TrainingSet",
+    "Tuning",
+    "load_model",
+    "read_dataset",
+]
+
+# Names load on first use, so that `pymoo-fuzzy --help` imports no heavy dependency.
+_HOMES = {
+    "ArrayNSGA2": "nsga2",
+    "ChiClassifier": "estimators.chi",
+    "FuzzyRuleClassifier": "estimators.evolutionary",
+    "IntervalClassifier": "estimators.interval",
+    "KnowledgeBase": "fuzzy.knowledge_base",
+    "Labels": "data.labels",
+    "Search": "settings",
+    "TrainingSet": "data.training_set",
+    "Tuning": "settings",
+    "load_model": "files.models",
+    "read_dataset": "files.datasets",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

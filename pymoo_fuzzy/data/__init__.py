@@ -1,0 +1,1 @@
+"""Tables in, numbers out: the one place where input is validated and encoded."""

@@ -1,0 +1,1 @@
+"""The fuzzy core: sets, partitions, rules, the knowledge base and its kernels."""
