@@ -1,0 +1,52 @@
+"""What a fitted model needs from a data file."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)[.,][0-9]+")
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The columns that a model uses and the categories that it knows. By default, no model."""
+
+    categories: Mapping[str, Collection[str]] = field(default_factory=dict)
+    columns: frozenset[str] | None = None
+
+    def uses(self, name: str) -> bool:
+        """Tell whether a fault in this column matters."""
+        return self.columns is None or name in self.columns
+
+    def expects_numbers(self, name: str) -> bool:
+        """Tell whether the model is known to use this column as a number."""
+        return self.columns is not None and name in self.columns and name not in self.categories
+
+
+def as_categories(column: pd.Series, known: Collection[str]) -> np.ndarray:
+    """Give a column as text, with booleans and numbers spelled as in the known categories."""
+    codes, values = pd.factorize(column)
+    spellings = {_plain(text): text for text in known} | {text: text for text in known}
+    texts = [
+        spellings.get(text, spellings.get(_plain(text), text)) for text in map(cell_text, values)
+    ]
+    # A missing value has the code -1.
+    return np.array([*texts, np.nan], dtype=object)[codes]
+
+
+def cell_text(value: object) -> str:
+    """Write a cell of a typed file as text, a whole float without its fraction."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    return str(value).strip()
+
+
+def _plain(text: str) -> str:
+    if text.lower() in ("true", "false"):
+        return text.capitalize()
+    if _DECIMAL.fullmatch(text):
+        return text.replace(",", ".").rstrip("0").rstrip(".")
+    return text
