@@ -17,13 +17,11 @@ from pymoo_fuzzy.files._keel_header import (
     unquote,
 )
 from pymoo_fuzzy.files._needs import Needs
-from pymoo_fuzzy.files._text import open_text, quote, quote_all
+from pymoo_fuzzy.files._text import BATCH_CELLS, open_text, quote, quote_all
 from pymoo_fuzzy.files._whole import is_whole, narrow
 
 _MISSING = ("?", "<null>", "")
 _MOST_INTEGER_CLASSES = 26
-# Cells are converted in batches, so that a large file is never held as one string per cell.
-_BATCH_CELLS = 200_000
 
 
 def read_keel(path: Path, needs: Needs) -> tuple[pd.DataFrame, Header]:
@@ -94,7 +92,7 @@ def _batches(
             )
         numbers.append(number)
         rows.append(row)
-        if len(rows) * width >= _BATCH_CELLS:
+        if len(rows) * width >= BATCH_CELLS:
             yield numbers, rows
             numbers, rows = [], []
     if rows:

@@ -5,6 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+# Cells are converted in batches, so that a large file is never held as one string per cell.
+BATCH_CELLS = 200_000
+
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 30
 
