@@ -1,0 +1,66 @@
+"""Jurío's experiment: does matching by interval-valued similarity improve Chi's classifier?
+
+Chi, plain interval matching, and five measures with three kinds of input each run with two
+t-norms and two reasoning methods, on five folds of each data set in a folder.
+"""
+
+import argparse
+import os
+from itertools import product
+from pathlib import Path
+
+import pandas as pd
+
+from pymoo_fuzzy import ChiClassifier, IntervalClassifier
+from pymoo_fuzzy.study import dataset_means, run_study, wilcoxon_tests
+
+SIMILARITIES = ("gorzalczany", "mitchell", "bustince", "zeng_li", "wu_mendel")
+INPUTS = ("singleton", "gaussian", "interval_gaussian")
+INFERENCES = {
+    f"{t_norm} {reasoning}": ChiClassifier(t_norm=t_norm, reasoning=reasoning)
+    for t_norm, reasoning in product(("product", "minimum"), ("winning", "additive"))
+}
+
+
+def matchings(chi):
+    variants = {"chi": chi, "interval": IntervalClassifier(chi, similarity=None)}
+    for similarity, inputs in product(SIMILARITIES, INPUTS):
+        # Bustince's measure is 0 for every singleton, so these fits are reported as failed.
+        variants[f"{similarity} {inputs}"] = IntervalClassifier(
+            chi, similarity=similarity, inputs=inputs
+        )
+    return variants
+
+
+def main(folder, out):
+    methods = {
+        f"{matching}, {inference}": estimator
+        for inference, chi in INFERENCES.items()
+        for matching, estimator in matchings(chi).items()
+    }
+    study = run_study(folder, methods, out, progress=True)
+    print(study.summary)
+
+    for measure in ("accuracy", "balanced_accuracy"):
+        means = dataset_means(study.results, measure)
+        means.columns = pd.MultiIndex.from_tuples(name.split(", ")[::-1] for name in means.columns)
+        table = {inference: means[inference].mean(skipna=False) for inference in INFERENCES}
+        show(f"Mean {measure}", pd.DataFrame(table))
+        for inference in INFERENCES:
+            tests = wilcoxon_tests(means[inference], "chi")
+            show(f"Chi (R+) against the rest: {measure}, {inference}", tests)
+
+
+def show(title, table):
+    print(f"## {title}\n\n{table.to_string(float_format='{:.4g}'.format, na_rep='failed')}\n")
+
+
+if __name__ == "__main__":
+    data = os.environ.get("PYMOO_FUZZY_DATA")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", default=data and Path(data, "standard"))
+    parser.add_argument("out", nargs="?", default="jurio-results")
+    arguments = parser.parse_args()
+    if not arguments.folder:
+        parser.error("give a folder of data files, or set PYMOO_FUZZY_DATA")
+    main(arguments.folder, arguments.out)

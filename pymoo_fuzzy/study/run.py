@@ -1,0 +1,173 @@
+"""Run a study: every method on every fold of every data set."""
+
+import os
+import pickle
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+from joblib import delayed
+from sklearn.base import BaseEstimator
+from tqdm import tqdm
+
+from pymoo_fuzzy.study.fingerprint import describe, digest, software
+from pymoo_fuzzy.study.fit import MEASURES, run_fit
+from pymoo_fuzzy.study.folds import Fold, read_folds
+from pymoo_fuzzy.study.methods import Methods, resolve_methods
+from pymoo_fuzzy.study.outputs import write_outputs
+from pymoo_fuzzy.study.sources import Source, find_sources
+from pymoo_fuzzy.study.store import Journal, check_output_folder
+from pymoo_fuzzy.study.workers import workers
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    """What a study found.
+
+    Attributes
+    ----------
+    results : DataFrame
+        One row for each data set, method, fold and seed, as in results.csv.
+    summary : str
+        The tables and tests, as in summary.md.
+    n_failed : int
+        How many rows of `results` hold an error in place of scores.
+    """
+
+    results: pd.DataFrame = field(repr=False)
+    summary: str = field(repr=False)
+    n_failed: int
+
+
+class _Fit(NamedTuple):
+    key: str
+    fold: Fold
+    method: str
+    seed: int
+
+
+def run_study(
+    folder: str | os.PathLike[str],
+    methods: Methods,
+    out: str | os.PathLike[str],
+    *,
+    seeds: Iterable[int] = (0,),
+    n_folds: int = 5,
+    target: str | None = None,
+    n_jobs: int = -1,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> StudyResult:
+    """Cross-validate methods on a folder of data sets, and write results, tests and plots.
+
+    Each result is stored as it finishes. Run again, the study fits only what is missing, what
+    failed, and what has new data, settings or library versions.
+
+    Parameters
+    ----------
+    folder : path
+        Data files, in subfolders too. KEEL's fold files are used where they exist.
+    methods : list of str, or mapping of str to str or estimator
+        Names of presets, or a name for each preset or scikit-learn classifier. Wilcoxon tests
+        compare the first method with each of the others.
+    out : path
+        The folder for the outputs; it is made if need be.
+    seeds : iterable of int
+        The study is repeated with each seed, which goes to every `random_state` of a method and
+        shuffles the folds of data sets without fold files.
+    n_folds : int
+        The number of stratified folds for data sets without fold files.
+    target : str, optional
+        The class column, as in `read_dataset`.
+    n_jobs : int
+        The number of local processes; -1 is one for each core. Not used with `scheduler`.
+    scheduler : str, optional
+        The address of a Dask scheduler whose workers run the fits.
+    progress : bool
+        Whether to show a progress bar on standard error.
+
+    Returns
+    -------
+    StudyResult
+    """
+    seeds = _checked_seeds(seeds)
+    if not isinstance(n_folds, Integral) or n_folds < 2:
+        raise ValueError(f"n_folds must be a whole number of at least 2, not {n_folds!r}.")
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
+    n_folds, folder, out = int(n_folds), Path(folder), Path(out)
+    estimators = resolve_methods(methods)
+    sources = find_sources(folder)
+    check_output_folder(out, folder, [source.path for source in sources])
+    folds = {source.name: read_folds(source, seeds, n_folds, target) for source in sources}
+    record: dict[str, Any] = {
+        "software": software(),
+        "seeds": seeds,
+        "target": target,
+        "datasets": {
+            source.name: _dataset_record(source, folds[source.name]) for source in sources
+        },
+        "methods": {name: describe(estimator) for name, estimator in estimators.items()},
+    }
+    fits = _plan([fold for group in folds.values() for fold in group], record)
+
+    with workers(n_jobs, scheduler) as parallel:
+        journal = Journal(out)
+        missing = {fit.key: fit for fit in fits if fit.key not in journal.outcomes}
+        finished = parallel(_calls(missing.values(), estimators)) if missing else ()
+        n_stored = len(fits) - len(missing)
+        for key, outcome in tqdm(
+            finished, total=len(fits), initial=n_stored, unit="fit", disable=not progress
+        ):
+            journal.add(key, outcome)
+
+    results = _results(fits, journal)
+    summary = write_outputs(out, results, record)
+    return StudyResult(results, summary, int(results["error"].notna().sum()))
+
+
+def _checked_seeds(seeds: Iterable[int]) -> list[int]:
+    given = list(seeds) if isinstance(seeds, Iterable) else []
+    valid = all(isinstance(seed, Integral) and 0 <= seed < 2**32 for seed in given)
+    if not given or not valid or len(set(given)) < len(given):
+        raise ValueError(f"seeds must list distinct whole numbers in [0, 2**32), not {seeds!r}.")
+    return [int(seed) for seed in given]
+
+
+def _dataset_record(source: Source, folds: list[Fold]) -> dict[str, Any]:
+    kind = "from KEEL's files" if source.fold_files else "stratified"
+    return {
+        "folds": f"{len({fold.number for fold in folds})} {kind}",
+        "a test fold lacks a class": any(fold.lacks_a_class for fold in folds),
+        "digest": digest([fold.digest for fold in folds]),
+    }
+
+
+def _plan(folds: list[Fold], record: dict[str, Any]) -> list[_Fit]:
+    settings = {name: digest([record["software"], s]) for name, s in record["methods"].items()}
+    return [
+        _Fit(digest([fold.digest, settings[method], seed]), fold, method, seed)
+        for fold in folds
+        for method in settings
+        for seed in fold.seeds
+    ]
+
+
+def _calls(fits: Iterable[_Fit], estimators: dict[str, BaseEstimator]) -> Iterator[Any]:
+    fold, tables = None, b""
+    for fit in fits:
+        if fit.fold is not fold:
+            fold, tables = fit.fold, pickle.dumps((fit.fold.train.take(), fit.fold.test.take()))
+        yield delayed(run_fit)(fit.key, estimators[fit.method], fit.seed, tables)
+
+
+def _results(fits: list[_Fit], journal: Journal) -> pd.DataFrame:
+    rows = [
+        {"dataset": fold.dataset, "method": method, "fold": fold.number, "seed": seed}
+        | journal.outcomes[key]
+        for key, fold, method, seed in fits
+    ]
+    return pd.DataFrame(rows, columns=["dataset", "method", "fold", "seed", *MEASURES, "error"])

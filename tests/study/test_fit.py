@@ -1,0 +1,46 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics import roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from pymoo_fuzzy.study.fit import run_fit
+from pymoo_fuzzy.study.scores import label_scores
+
+X = pd.DataFrame({"x": np.random.default_rng(0).normal(50, 1, 40) + np.repeat([0, 1], 20)})
+y = pd.Series(np.repeat([2, 7], 20))
+
+
+def outcome(estimator, test_rows=slice(None)):
+    return run_fit("key", estimator, 0, pickle.dumps(((X, y), (X[test_rows], y[test_rows]))))[1]
+
+
+def test_scores_of_a_known_confusion_matrix():
+    counts = [600, 100, 200, 100]
+    scores = label_scores(np.repeat([1, 1, 0, 0], counts), np.repeat([1, 0, 1, 0], counts), 0)
+    expected = {"balanced_accuracy": 0.595, "g_mean": 0.5345, "f1": 0.4, "accuracy": 0.7}
+    assert scores == pytest.approx(expected, abs=5e-4)
+
+
+def test_roc_auc_from_a_decision_function():
+    expected = roc_auc_score(y, RidgeClassifier().fit(X, y).decision_function(X))
+    assert outcome(RidgeClassifier())["roc_auc"] == pytest.approx(expected)
+
+
+def test_a_test_fold_of_one_class_has_a_recall_but_no_roc_auc():
+    scores = outcome(RidgeClassifier(), slice(20))
+    assert scores["balanced_accuracy"] == np.mean(RidgeClassifier().fit(X, y).predict(X[:20]) == 2)
+    assert np.isnan(scores["roc_auc"])
+
+
+def test_a_step_that_works_in_place_changes_no_score():
+    safe, in_place = (
+        outcome(make_pipeline(StandardScaler(copy=copy), RidgeClassifier()))
+        for copy in (True, False)
+    )
+    for measure in ("balanced_accuracy", "train_balanced_accuracy", "roc_auc"):
+        assert in_place[measure] == safe[measure]
