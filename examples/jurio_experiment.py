@@ -25,7 +25,6 @@ INFERENCES = {
 def matchings(chi):
     variants = {"chi": chi, "interval": IntervalClassifier(chi, similarity=None)}
     for similarity, inputs in product(SIMILARITIES, INPUTS):
-        # Bustince's measure is 0 for every singleton, so these fits are reported as failed.
         variants[f"{similarity} {inputs}"] = IntervalClassifier(
             chi, similarity=similarity, inputs=inputs
         )

@@ -102,7 +102,8 @@ class _Walk:
             return repr(value)
         if isinstance(recipe, str):
             return recipe
-        _, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
+        arguments = recipe[1]
+        state, items, pairs = (*recipe, None, None, None)[2:5]
         extras = [part for part in arguments if part is not type(value)]
         extras += [*(items or ()), *(pairs or ())]
         return self.describe([state, extras] if extras else state)
@@ -127,7 +128,7 @@ def _installed_version(module: str) -> str | None:
     top = module.partition(".")[0]
     if top == "pymoo_fuzzy" or top in sys.stdlib_module_names:
         return ""
-    package = sys.modules.get(top)
+    package: Any = sys.modules.get(top)
     folders = Path(getattr(package, "__file__", None) or "").parts
     if top == "__main__" or {"site-packages", "dist-packages"}.isdisjoint(folders):
         return None

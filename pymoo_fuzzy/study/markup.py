@@ -3,26 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from pymoo_fuzzy._escaping import latex_text
 from pymoo_fuzzy.study.summary import Section
 
 # An underscore inside a word means nothing in Markdown, and reads better bare in a terminal.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]|$~]|^#|(?<![^\W_])_|_(?![^\W_])")
 _HTML_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " "})
-_LATEX_COMMANDS = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {character: "{" + character + "}" for character in "[*"}  # Options of a line break.
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "−": "$-$",
-        "–": "--",
-        "\n": " ",
-    }
-)
 
 
 def as_markdown(sections: Iterable[Section]) -> str:
@@ -38,17 +24,13 @@ def as_latex(sections: Iterable[Section]) -> str:
     """A fragment to `\\input`, which needs no package."""
     blocks = []
     for section in sections:
-        blocks += [rf"\subsection*{{{section.title}}}", *map(_latex_text, section.notes)]
+        blocks += [rf"\subsection*{{{section.title}}}", *map(latex_text, section.notes)]
         blocks += map(_latex_table, section.tables)
     return "\n\n".join(blocks) + "\n"
 
 
 def _markdown_text(text: str) -> str:
     return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text).translate(_HTML_ENTITIES)
-
-
-def _latex_text(text: str) -> str:
-    return text.translate(_LATEX_COMMANDS)
 
 
 def _markdown_table(table: list[list[str]]) -> str:
@@ -60,6 +42,6 @@ def _markdown_table(table: list[list[str]]) -> str:
 
 
 def _latex_table(table: list[list[str]]) -> str:
-    headings, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in table)
+    headings, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in table)
     begin = rf"\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}"
     return "\n".join([begin, r"\hline", headings, r"\hline", *rows, r"\hline", r"\end{tabular}"])

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pymoo_fuzzy._atomic import write_atomically
+from pymoo_fuzzy._escaping import spreadsheet_text
 from pymoo_fuzzy.study import store
 from pymoo_fuzzy.study.markup import as_latex, as_markdown
 from pymoo_fuzzy.study.plots import plot_accuracy_against_size, plot_critical_difference
@@ -32,11 +33,7 @@ def write_outputs(out: Path, results: pd.DataFrame, record: dict[str, Any]) -> s
 
 
 def _as_csv(results: pd.DataFrame) -> str:
-    # A spreadsheet would run a name that starts like a formula.
-    names = {
-        column: results[column].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
-        for column in ("dataset", "method")
-    }
+    names = {column: results[column].map(spreadsheet_text) for column in ("dataset", "method")}
     return results.assign(**names).to_csv(index=False, lineterminator="\n")
 
 

@@ -75,6 +75,8 @@ def plot_accuracy_against_size(results: pd.DataFrame, ax: "Axes | None" = None) 
         colour, label = f"C{number - 1}", f"{number}  {method}"
         if pd.isna(sizes[method]):
             ax.axhline(accuracy, color=colour, linestyle="--", linewidth=1, label=label)
+            line = ax.get_yaxis_transform()
+            ax.text(0.005, accuracy, str(number), transform=line, va="bottom", fontsize="small")
         else:
             point = (sizes[method], accuracy)
             ax.plot(*point, "o", color=colour, label=label)

@@ -10,6 +10,8 @@ ALPHA = 0.05
 
 # Means that differ only by rounding error must tie.
 _DECIMALS = 12
+# permutation_test is exact while all 2**n sign patterns fit in its 9,999 resamples.
+_MOST_TO_ENUMERATE = 13
 
 
 def dataset_means(results: pd.DataFrame, measure: str = "balanced_accuracy") -> pd.DataFrame:
@@ -63,12 +65,20 @@ def wilcoxon_tests(means: pd.DataFrame, control: str) -> pd.DataFrame:
         if len(gaps):
             ranks = stats.rankdata(np.abs(gaps))
             r_plus = ranks[gaps > 0].sum() + ranks[gaps == 0].sum() / 2
-            testable = len(gaps) > 1 and gaps.any()
-            p = stats.wilcoxon(gaps, zero_method="zsplit").pvalue if testable else 1.0
-            rows[method] = (len(gaps), r_plus, ranks.sum() - r_plus, p)
+            rows[method] = (len(gaps), r_plus, ranks.sum() - r_plus, _wilcoxon_p(gaps, ranks))
     tests = pd.DataFrame(list(rows.values()), list(rows), ["n", "r_plus", "r_minus", "p"])
     ascending = tests["p"].astype(float).sort_values()
     return tests.assign(p_holm=(ascending * np.arange(len(tests), 0, -1)).cummax().clip(upper=1))
+
+
+def _wilcoxon_p(gaps: np.ndarray, ranks: np.ndarray) -> float:
+    if len(gaps) < 2 or not gaps.any():
+        return 1.0
+    if len(gaps) <= _MOST_TO_ENUMERATE:
+        # The p-value of stats.wilcoxon, which with ties takes seconds to rank every sign pattern.
+        signed = (np.sign(gaps) * ranks,)
+        return stats.permutation_test(signed, np.sum, permutation_type="samples").pvalue
+    return stats.wilcoxon(gaps, zero_method="zsplit").pvalue
 
 
 def datasets_needed(n_tests: int) -> int:

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from pymoo_fuzzy.study import dataset_means, friedman_ranks, wilcoxon_tests
 from pymoo_fuzzy.study.statistics import datasets_needed
@@ -28,6 +29,15 @@ def test_wilcoxon_and_holm_against_counted_values():
     np.testing.assert_allclose(tests, expected)
     with pytest.raises(ValueError, match="no method named 'them'"):
         wilcoxon_tests(means, "them")
+
+
+@pytest.mark.parametrize("n", [8, 22])
+def test_wilcoxon_with_ties_and_zeros_equals_scipy(n):
+    gaps = np.resize([0.0, 1, 1, -2, 3, 3, 4, 5], n)
+    method = stats.PermutationMethod() if n == 8 else "auto"
+    expected = stats.wilcoxon(gaps, zero_method="zsplit", method=method)
+    test = wilcoxon_tests(pd.DataFrame({"a": gaps, "b": 0.0}), "a").loc["b"]
+    assert (test["r_minus"], test["p"]) == pytest.approx((expected.statistic, expected.pvalue))
 
 
 def test_rounding_error_is_a_tie():
