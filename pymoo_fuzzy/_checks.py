@@ -1,0 +1,23 @@
+"""Checks of parameters, with one wording for their errors."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+
+
+def check_option(name: str, value: object, options: Collection[str]) -> None:
+    """Raise unless `value` is one of `options`."""
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
+
+
+def check_integer(name: str, value: object, low: int, high: int | None = None) -> None:
+    """Raise unless `value` is a whole number from `low` to `high`."""
+    if not isinstance(value, Integral) or int(value) < low or (high is not None and int(value) > high):
+        bounds = f"from {low} to {high}" if high is not None else f"of at least {low}"
+        raise ValueError(f"{name} must be a whole number {bounds}; got {value!r}.")
+
+
+def check_number(name: str, value: object, low: float, high: float) -> None:
+    """Raise unless `value` is a number from `low` to `high`."""
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise ValueError(f"{name} must be a number from {low:g} to {high:g}; got {value!r}.")

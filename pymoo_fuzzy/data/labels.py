@@ -1,0 +1,164 @@
+"""Place each feature's labels from the training rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pymoo_fuzzy._checks import check_integer, check_option
+from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition
+from pymoo_fuzzy.limits import MAX_LABELS
+
+FeatureLabels = int | Sequence[str] | Mapping[str, float]
+Domains = Mapping[str, Sequence[float]] | Sequence[Sequence[float] | None] | np.ndarray | None
+
+_NAMES = {
+    2: ("Low", "High"),
+    3: ("Low", "Medium", "High"),
+    4: ("Very low", "Low", "High", "Very high"),
+    5: ("Very low", "Low", "Medium", "High", "Very high"),
+    6: ("Very low", "Low", "Fairly low", "Fairly high", "High", "Very high"),
+    7: ("Very low", "Low", "Fairly low", "Medium", "Fairly high", "High", "Very high"),
+}
+_TAIL = 0.025
+# A value this many times the central 95% span away from it is an outlier, even to "uniform".
+_OUTLIER_SPANS = 10
+import os
+_BLEND = float(os.environ.get("BLEND", 0))
+_TAIL = float(os.environ.get("TAIL", 0.025))
+
+
+@dataclass(frozen=True)
+class Labels:
+    """How numeric features are cut into labels.
+
+    Parameters
+    ----------
+    count : int
+        The number of labels of each feature that `features` does not name.
+    features : mapping
+        For a feature's name: a number of labels, their names from low to high, or a mapping
+        from each name to its peak.
+    spacing : {"adaptive", "uniform"}
+        "adaptive" spreads the peaks over the class-weighted central 95% of the values, and gives
+        a feature with few different values one label for each. "uniform" spreads them evenly
+        over the range, leaving out only gross outliers.
+    domains : mapping or sequence, optional
+        A `(low, high)` over which to spread the peaks evenly: by feature name, or one for each
+        feature with None where the data is to decide.
+
+    Examples
+    --------
+    >>> labels = Labels(3, {"age": {"young": 25, "old": 65}, "debt": ["small", "large"]})
+    """
+
+    count: int = 5
+    features: Mapping[str, FeatureLabels] = field(default_factory=dict)
+    spacing: str = "adaptive"
+    domains: Domains = None
+
+    def __post_init__(self) -> None:
+        check_integer("The number of labels", self.count, 2, MAX_LABELS)
+        check_option("spacing", self.spacing, ("adaptive", "uniform"))
+
+    def domains_of(self, names: Sequence[str]) -> list[Any]:
+        """Return each feature's domain, or None."""
+        if self.domains is None or isinstance(self.domains, Mapping):
+            if unknown := [name for name in self.domains or () if name not in names]:
+                raise ValueError(f"domains names {unknown}, which are not columns of X.")
+            return [(self.domains or {}).get(name) for name in names]
+        if len(self.domains) != len(names):
+            raise ValueError(f"There are {len(names)} features but {len(self.domains)} domains.")
+        return list(self.domains)
+
+    def partition(
+        self, name: str, values: np.ndarray, weights: np.ndarray, domain: Any = None
+    ) -> NumericPartition:
+        """Return one feature's labels, from its training values and their weights."""
+        wish = self.features.get(name, self.count)
+        if isinstance(wish, Mapping):
+            return NumericPartition(name, tuple(wish), tuple(wish.values()))
+        count = len(wish) if isinstance(wish, Sequence) else wish
+        check_integer(f"The number of labels of {name!r}", count, 2, MAX_LABELS)
+        if domain is not None and (np.shape(domain) != (2,) or not domain[0] <= domain[1]):
+            raise ValueError(f"The domain of {name!r} must be (low, high); got {domain!r}.")
+        if domain is not None and _far_apart(*domain):
+            peaks = _evenly(domain[0], domain[1], count)
+        elif not (peaks := self._peaks(values, weights, count, name not in self.features)):
+            return NumericPartition(name, (), ())
+        names = tuple(wish) if isinstance(wish, Sequence) else label_names(len(peaks))
+        return NumericPartition(name, names, tuple(peaks))
+
+    def _peaks(
+        self, values: np.ndarray, weights: np.ndarray, count: int, may_use_fewer: bool
+    ) -> list[float]:
+        order = values.argsort()[: np.count_nonzero(values == values)]
+        ordered, mass = values[order], weights[order].cumsum()
+        if not len(order) or not _far_apart(ordered[0], ordered[-1]):
+            return []
+        if self.spacing == "uniform":
+            return _evenly(*_range_without_outliers(ordered, mass), count)
+        return _adaptive_peaks(ordered, mass, count, may_use_fewer)
+
+
+def label_names(count: int) -> tuple[str, ...]:
+    """Return the usual names of `count` labels, from low to high."""
+    return _NAMES.get(count) or tuple(f"Level {level}" for level in range(1, count + 1))
+
+
+def order_categories(
+    codes: np.ndarray, n_categories: int, y: np.ndarray, weights: np.ndarray, n_classes: int
+) -> np.ndarray:
+    """Order categories so that neighbours have like classes, and a rule can name them together."""
+    known = codes >= 0
+    cells = codes[known].astype(np.int64) * n_classes + y[known]
+    table = np.bincount(cells, weights[known], n_categories * n_classes).reshape(-1, n_classes)
+    sizes, overall = table.sum(axis=1, keepdims=True), table.sum(axis=0) / table.sum()
+    # The added rows pull a rare category to the middle, where no group reaches it.
+    profiles = (table - sizes * overall) / (sizes + 10)
+    direction = np.linalg.svd(profiles * np.sqrt(sizes), full_matrices=False)[2][0].round(6)
+    direction *= np.sign(direction[np.abs(direction).argmax()])
+    return np.argsort((profiles @ direction).round(9), kind="stable")
+
+
+def _adaptive_peaks(
+    ordered: np.ndarray, mass: np.ndarray, count: int, may_use_fewer: bool
+) -> list[float]:
+    steps = np.flatnonzero(ordered[1:] != ordered[:-1])
+    if may_use_fewer and len(steps) < count:
+        distinct = [ordered[0], *ordered[steps + 1]]
+        if all(map(_far_apart, distinct, distinct[1:])):
+            return distinct
+    levels = np.array(_evenly(_TAIL, 1 - _TAIL, count))
+    quantiles = _quantiles(ordered, mass, levels)
+    low, high = quantiles[0], quantiles[-1]
+    if not _far_apart(low, high):
+        return _evenly(ordered[0], ordered[-1], count)
+    return ((1 - _BLEND) * np.array(_evenly(low, high, count)) + _BLEND * quantiles).tolist()
+
+
+def _range_without_outliers(ordered: np.ndarray, mass: np.ndarray) -> tuple[float, float]:
+    low, high = _quantiles(ordered, mass, np.array([_TAIL, 1 - _TAIL]))
+    if not _far_apart(low, high):
+        return ordered[0], ordered[-1]
+    reach = _OUTLIER_SPANS * (high - low)
+    first, end = ordered.searchsorted(low - reach), ordered.searchsorted(high + reach, "right")
+    return ordered[first], ordered[end - 1]
+
+
+def _quantiles(ordered: np.ndarray, mass: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    places = mass.searchsorted(levels * mass[-1] * (1 + 1e-9))
+    # One row never sets a quantile alone: in a tiny class, that row may be the outlier.
+    inner = 1 if len(ordered) > 10 else 0
+    return ordered[np.minimum(np.maximum(places, inner), len(ordered) - 1 - inner)]
+
+
+def _evenly(low: float, high: float, count: int) -> list[float]:
+    step = (high - low) / (count - 1)
+    return [*(low + step * index for index in range(count - 1)), high]
+
+
+def _far_apart(low: float, high: float) -> bool:
+    """Whether there is room for labels between two values, beyond rounding noise."""
+    return bool(high - low > max(1e-12 * max(abs(low), abs(high)), 1e6 * MIN_GAP))

@@ -1,0 +1,149 @@
+"""Validate arrays and frames, and encode them as one matrix of floats."""
+
+from collections import Counter
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pymoo_fuzzy._threads import parallel_map, row_chunks
+from pymoo_fuzzy.data.columns import encode_categories, encode_numbers, learn_column
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
+from pymoo_fuzzy.limits import MAX_FEATURES, MAX_MAGNITUDE
+
+
+class Table(NamedTuple):
+    """Encoded rows, the features' names, and the categories of each categorical feature."""
+
+    values: np.ndarray
+    names: list[str]
+    categories: dict[int, tuple[str, ...]]
+
+
+def learn_table(X: Any) -> Table:
+    """Encode training rows. Numeric input is not copied."""
+    table = as_table(X)
+    if table.shape[1] > MAX_FEATURES:
+        raise ValueError(f"X has {table.shape[1]} features; the limit is {MAX_FEATURES}.")
+    names = _names(table)
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f"Column names must differ, but {repeated[0]!r} is repeated.")
+    categories = {}
+    if isinstance(table, np.ndarray):
+        values = table
+    elif all(dtype.kind in "fiu" for dtype in table.dtypes.tolist()):
+        values = table.to_numpy(float, na_value=np.nan)
+    else:
+        values = np.empty(table.shape, order="F")
+        for feature, (_, column) in enumerate(table.items()):
+            values[:, feature], found = learn_column(column, names[feature])
+            if found is not None:
+                categories[feature] = found
+    _check_finite(values, names)
+    return Table(values if values.flags.forc else np.ascontiguousarray(values), names, categories)
+
+
+def encode(
+    X: Any,
+    knowledge_base: KnowledgeBase,
+    *,
+    by_name: bool = True,
+    every_feature: bool = False,
+    owner: str = "the model",
+) -> np.ndarray:
+    """Return rows in the form that a knowledge base's methods take.
+
+    A frame's columns are matched by name, and only those that the rules use are needed, unless
+    `every_feature` is set. An array's, or with `by_name=False` a frame's, are matched by position.
+    """
+    table, partitions = as_table(X), knowledge_base.partitions
+    expected = [partition.name for partition in partitions]
+    names = _names(table) if by_name and isinstance(table, pd.DataFrame) else expected
+    if len(names) != table.shape[1]:
+        raise ValueError(
+            f"X has {table.shape[1]} features, but {owner} is expecting {len(expected)} features "
+            "as input."
+        )
+    if names == expected and all(isinstance(p, NumericPartition) for p in partitions):
+        plain = isinstance(table, np.ndarray) or all(
+            isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in table.dtypes.tolist()
+        )
+        if plain:
+            values = table if isinstance(table, np.ndarray) else table.to_numpy(float)
+            _check_finite(values, names)
+            return values
+    used = range(len(partitions)) if every_feature else knowledge_base.used_features
+    return _encode_columns(pd.DataFrame(table, copy=False), names, partitions, set(used))
+
+
+def as_table(X: Any) -> np.ndarray | pd.DataFrame:
+    """Return a two-dimensional float array or a frame, with at least one row and column."""
+    if sparse.issparse(X):
+        raise TypeError("X is sparse, which is not supported: pass X.toarray().")
+    if not isinstance(X, np.ndarray | pd.DataFrame) and hasattr(X, "columns"):
+        # The frames of other libraries, such as polars and pyarrow.
+        X = X.to_pandas() if hasattr(X, "to_pandas") else X
+    if not isinstance(X, pd.DataFrame):
+        X = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+        if X.ndim != 2:
+            raise ValueError(
+                f"X must be a table of rows and columns, but its shape is {X.shape}. Reshape your "
+                "data with X.reshape(1, -1) for one row or X.reshape(-1, 1) for one feature."
+            )
+        X = X.astype(float, copy=False) if X.dtype.kind in "fiub" else pd.DataFrame(X)
+    if X.shape[0] == 0:
+        raise ValueError(f"X has no rows: 0 sample(s) (shape={X.shape}).")
+    if X.shape[1] == 0:
+        raise ValueError(f"X has 0 feature(s) (shape={X.shape}) while a minimum of 1 is required.")
+    return X
+
+
+def _encode_columns(
+    frame: pd.DataFrame, names: Sequence[str], partitions: Sequence[Partition], used: set[int]
+) -> np.ndarray:
+    places, counts = {name: place for place, name in enumerate(names)}, Counter(names)
+    if absent := [partitions[f].name for f in sorted(used) if partitions[f].name not in places]:
+        raise ValueError(f"The model needs the columns {absent}, which are missing from X.")
+    # The columns that stay zero are never touched, so they take no memory.
+    values = np.zeros((len(frame), len(partitions)), order="F")
+    dtypes = frame.dtypes.tolist()
+    for feature, partition in enumerate(partitions):
+        name, numeric = partition.name, isinstance(partition, NumericPartition)
+        if name not in places or not (feature in used or dtypes[places[name]].kind == "f"):
+            continue
+        if counts[name] > 1:
+            raise ValueError(f"Column names must differ, but {name!r} is repeated.")
+        column = frame[frame.columns[places[name]]]
+        if numeric:
+            numbers = encode_numbers(column, name)
+            _check_finite(numbers[:, None], [name])
+        else:
+            numbers = encode_categories(column, name, partition.labels)
+        if feature in used:
+            values[:, feature] = numbers
+    return values
+
+
+def _names(table: np.ndarray | pd.DataFrame) -> list[str]:
+    keys = table.columns.tolist() if isinstance(table, pd.DataFrame) else range(table.shape[1])
+    return [f"x{key}" if isinstance(key, int | Integral) else str(key) for key in keys]
+
+
+def _check_finite(values: np.ndarray, names: Sequence[str]) -> None:
+    def too_large(rows: slice) -> bool:
+        part = values[rows]  # fmax and fmin pass over missing values
+        return bool(
+            np.fmax.reduce(part, axis=None) > MAX_MAGNITUDE
+            or np.fmin.reduce(part, axis=None) < -MAX_MAGNITUDE
+        )
+
+    if any(parallel_map(too_large, row_chunks(len(values)))):
+        row, feature = np.argwhere(np.abs(values) > MAX_MAGNITUDE)[0]
+        raise ValueError(
+            f"Column {names[feature]!r} holds infinity or a value too large, in row {row}. "
+            "Replace it with a number, or with NaN if it is missing."
+        )

@@ -1,0 +1,84 @@
+"""Validate the classes and the weights of training rows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import column_or_1d
+
+from pymoo_fuzzy.limits import MAX_CLASSES
+
+ClassWeight = str | Mapping[Any, float] | None
+
+
+def learn_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sorted class labels, and each row's index among them."""
+    if y is None:
+        raise ValueError("Fitting requires y to be passed, but the target y is None.")
+    # As objects, so that NumPy does not turn a gap among strings into the class "nan".
+    has_gaps = isinstance(y, list | tuple) and pd.isna(np.asarray(y, dtype=object)).any()
+    labels = np.asarray(y, dtype=object if has_gaps else None)
+    if labels.ndim != 1:
+        labels = column_or_1d(labels, warn=True)
+    if len(labels) != n_rows:
+        raise ValueError(f"X has {n_rows} rows, but y has {len(labels)}.")
+    codes, found = pd.factorize(labels)
+    if codes.min() < 0:
+        raise ValueError(f"The target y is missing (NaN) in row {codes.argmin()}.")
+    if found.dtype == object and not all(isinstance(label, str) for label in found):
+        if any(isinstance(label, str) for label in found):
+            raise ValueError("Unknown label type: the target y mixes text and numbers.")
+        found = np.array(found.tolist())
+    if found.dtype.kind not in "biufUO" or found.ndim != 1:
+        raise ValueError(f"Unknown label type: the target y holds {found.dtype} values.")
+    if found.dtype.kind == "f" and not (np.isfinite(found) & (found == np.floor(found))).all():
+        raise ValueError(
+            "Unknown label type: the target y is continuous or holds infinity, but a classifier "
+            "needs classes."
+        )
+    if len(found) > MAX_CLASSES:
+        raise ValueError(
+            f"The target y has {len(found)} classes; the limit is {MAX_CLASSES}. Is it continuous, "
+            "or an identifier?"
+        )
+    classes, order = np.unique(found, return_inverse=True)
+    return classes.astype(labels.dtype if labels.dtype != object else found.dtype), order[codes]
+
+
+def row_counts(sample_weight: Any, n_rows: int) -> np.ndarray:
+    """Return how many rows each row stands for."""
+    if sample_weight is None:
+        return np.ones(n_rows)
+    counts = np.array(np.asarray(sample_weight), dtype=float)
+    counts = np.full(n_rows, counts) if counts.ndim == 0 else counts
+    if counts.shape != (n_rows,):
+        raise ValueError(f"sample_weight must have the shape {(n_rows,)}; got {counts.shape}.")
+    if not np.isfinite(counts).all() or counts.min() < 0:
+        raise ValueError("sample_weight must be finite and not negative.")
+    if counts.max() == 0:
+        raise ValueError("sample_weight is zero for every row.")
+    # Weights that sum to 1 would otherwise count as less evidence than a single row, and huge
+    # ones would overflow single precision.
+    mean = counts[counts > 0].mean()
+    return counts * (np.clip(mean, 1, 1e6) / mean)
+
+
+def class_factors(class_weight: ClassWeight, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Return the weight of one row of each class. Outside the largest class it averages 1."""
+    if class_weight is None:
+        factors = np.ones(len(classes))
+    elif isinstance(class_weight, Mapping):
+        labels = classes.tolist()
+        unknown = [label for label in class_weight if label not in labels]
+        if unknown and not all(label in class_weight for label in labels):
+            raise ValueError(f"class_weight names {unknown}, but the classes are {labels}.")
+        factors = np.array([class_weight.get(label, 1.0) for label in labels], float)
+        if not np.isfinite(factors).all() or factors.min() <= 0:
+            raise ValueError("Each class_weight must be a finite number above 0.")
+    elif isinstance(class_weight, str) and class_weight == "balanced":
+        factors = 1 / sizes
+    else:
+        raise ValueError(f"class_weight must be 'balanced', a dict or None; got {class_weight!r}.")
+    smaller = np.arange(len(sizes)) != sizes.argmax()
+    return factors * (sizes[smaller].sum() / (sizes * factors)[smaller].sum())

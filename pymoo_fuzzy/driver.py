@@ -1,0 +1,45 @@
+"""The learning loop: run, choose, mark; then tune."""
+
+import os
+from collections.abc import Iterator
+
+import numpy as np
+
+from pymoo_fuzzy.callbacks import ChoiceCallback, MarkingCallback, Run
+from pymoo_fuzzy.choice import Choice
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.problems import RuleGenerationProblem, TuningProblem
+from pymoo_fuzzy.settings import Tuning
+from pymoo_fuzzy.solver import Solver
+
+_TUNING_BUDGET = {"pop_size": int(os.environ.get("TP", 24)), "n_gen": int(os.environ.get("TG", 6))}
+
+
+def learn_rules(
+    problem: RuleGenerationProblem,
+    solver: Solver,
+    choice: Choice | None,
+    max_rules: int,
+    rng: np.random.Generator,
+) -> Iterator[Run]:
+    """Add one rule to `problem.learned` with each run of the solver, and yield each run."""
+    marker = MarkingCallback(choice)
+    # A new rule can make an earlier one idle, so there may be more runs than rules.
+    for _ in range(2 * max_rules):
+        if problem.learned.n_rules >= max_rules or problem.exhausted or marker.stalled:
+            return
+        solver.solve(problem, marker, seed=int(rng.integers(2**32)))
+        yield marker.runs[-1]
+
+
+def tune(
+    problem: TuningProblem, tuning: Tuning, rng: np.random.Generator
+) -> tuple[KnowledgeBase, list[Run]]:
+    """Return the tuned knowledge base, and the run if there was anything to tune."""
+    if not problem.labels:
+        return problem.original, []
+    parts = tuning.algorithm, tuning.termination, tuning.callback, tuning.keep_operators
+    chooser = ChoiceCallback(tuning.choice)
+    Solver(*parts, **_TUNING_BUDGET).solve(problem, chooser, seed=int(rng.integers(2**32)))
+    run = chooser.runs[-1]
+    return problem.knowledge_base(run.X[run.chosen]), [run]

@@ -1,0 +1,72 @@
+"""A knowledge base with what the real training rows say of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase, softmax
+from pymoo_fuzzy.fuzzy.weights import Batch, confidences, softmax_regression
+
+# Log-odds already have the right scale, so only their intercepts may move.
+_FIXED = 1e12
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """Everything that a fitted classifier needs; it holds sums, and no rows.
+
+    Attributes
+    ----------
+    knowledge_base : KnowledgeBase
+    class_sizes : ndarray
+        The real rows of each class.
+    shares : ndarray, classes × rules
+        Each class's share of each rule's firing.
+    coverage : ndarray
+        Each rule's mean firing.
+    risk_slopes, risk_intercepts : ndarray
+        The map from probabilities to risks, for each class.
+    balanced_accuracy : float
+        On the training rows, or on their sample if they are many.
+    """
+
+    knowledge_base: KnowledgeBase
+    class_sizes: np.ndarray
+    shares: np.ndarray
+    coverage: np.ndarray
+    risk_slopes: np.ndarray
+    risk_intercepts: np.ndarray
+    balanced_accuracy: float
+
+    def risk(self, probabilities: np.ndarray) -> np.ndarray:
+        """Turn rows × classes of probabilities into those at the real class rates."""
+        inputs = _risk_inputs(self.knowledge_base, probabilities)
+        return softmax(inputs * self.risk_slopes[:, None] + self.risk_intercepts[:, None]).T
+
+
+def assess(
+    knowledge_base: KnowledgeBase, real: TrainingSet, larger: Assessment | None = None
+) -> Assessment:
+    """Measure rules on real rows. A `larger` assessment that has the same rules saves a pass."""
+    if larger is None:
+        shares, totals = confidences(knowledge_base, real.values, real.y, real.counts)
+        coverage = totals / real.class_sizes.sum()
+    else:
+        known = [rule.conditions for rule in larger.knowledge_base.rules]
+        rules = [known.index(rule.conditions) for rule in knowledge_base.rules]
+        shares, coverage = larger.shares[:, rules], larger.coverage[rules]
+
+    rows, sizes, classes = real.sample, real.class_sizes, np.arange(len(real.classes))
+    probabilities = knowledge_base.probabilities(rows.values)
+    batch = Batch(_risk_inputs(knowledge_base, probabilities), rows.y, rows.counts)
+    ridge = _FIXED if knowledge_base.log_odds else 0.1
+    start = np.log(sizes / sizes.max()) if real.class_weight == "balanced" else np.zeros(len(sizes))
+    risk = softmax_regression([batch], classes, np.ones(len(sizes)), start, ridge, centre=1.0)
+    right = np.bincount(rows.y, rows.counts * (probabilities.argmax(axis=1) == rows.y), len(sizes))
+    return Assessment(knowledge_base, sizes, shares, coverage, *risk, float(np.mean(right / sizes)))
+
+
+def _risk_inputs(knowledge_base: KnowledgeBase, probabilities: np.ndarray) -> np.ndarray:
+    # Shares of votes are often exactly 0 or 1, which their logarithms would take for certainty.
+    return np.log(probabilities.T + 1e-300) if knowledge_base.log_odds else probabilities.T

@@ -1,0 +1,122 @@
+"""The rules with their evidence, and each label in its feature's own units."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from math import isfinite
+
+import numpy as np
+import pandas as pd
+
+from pymoo_fuzzy._escaping import latex_text
+from pymoo_fuzzy.estimators.assessment import Assessment
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition
+from pymoo_fuzzy.fuzzy.rules import describe_labels
+
+_CORNERS = ["starts", "full_from", "full_to", "ends"]
+_INTERVAL_NOTE = "The labels are interval-valued: these are their lower bounds."
+
+
+class Audit:
+    """Tables for checking a model. Print it, show it in a notebook, or call `to_latex`.
+
+    Attributes
+    ----------
+    rules : DataFrame
+        Each rule's words, class and weight. On the real training rows, each counted by its
+        firing: `coverage` (the share of rows), `precision` (the share of those in the rule's
+        class) and `lift` (precision over that class's rate).
+    labels : DataFrame
+        Each numeric label or range that a rule uses: its trapezoid, and its meaning in words.
+    """
+
+    def __init__(self, model: Assessment) -> None:
+        base = model.knowledge_base
+        precision = model.shares[base.consequents, np.arange(base.n_rules)]
+        precision = np.where(model.shares.any(axis=0), precision, np.nan)
+        rates = model.class_sizes / model.class_sizes.sum()
+        self.rules = pd.DataFrame(
+            {
+                "rule": [base.antecedent(rule) for rule in base.rules],
+                "class": [base.classes[rule.consequent] for rule in base.rules],
+                "weight": base.weights,
+                "coverage": model.coverage,
+                "precision": precision,
+                "lift": precision / rates[base.consequents],
+            },
+            pd.RangeIndex(1, base.n_rules + 1),
+        )
+        rows = [
+            (p.name, describe_labels(p, labels), *p.corners(labels), _meaning(p.corners(labels)))
+            for feature, labels in base.engine.conditions
+            if labels and isinstance(p := base.partitions[feature], NumericPartition)
+        ]
+        self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
+        self._target = base.target
+        self._notes = base.reasoning_in_words().splitlines() + [_INTERVAL_NOTE] * bool(base.curves)
+
+    def to_latex(self) -> str:
+        """Return a LaTeX fragment that needs no package."""
+        notes = latex_text(" ".join(self._notes)).replace("×", r"$\times$")
+        rules = _latex_table(self._rule_cells(), r"lp{0.3\linewidth}lrrrr")
+        labels = _latex_table(self._label_cells(), r"p{0.22\linewidth}lp{0.45\linewidth}")
+        return "\n\n".join([rules, notes, labels]) + "\n"
+
+    def to_html(self) -> str:
+        """Return an HTML fragment."""
+        notes = f"<p>{escape(' '.join(self._notes))}</p>"
+        return "\n".join([_html_table(self._rule_cells()), notes, _html_table(self._label_cells())])
+
+    _repr_html_ = to_html
+
+    def __repr__(self) -> str:
+        # The words go last, where their length does not push the figures apart.
+        rules = [[name, *rest, words] for name, words, *rest in self._rule_cells()]
+        blocks = [_text_table(rules), "\n".join(self._notes), _text_table(self._label_cells())]
+        return "\n\n".join(blocks if len(self.labels) else blocks[:2])
+
+    def _rule_cells(self) -> list[list[str]]:
+        cells = [["", "IF", f"THEN {self._target}", "weight", "coverage", "precision", "lift"]]
+        for number, words, label, weight, coverage, precision, lift in self.rules.itertuples():
+            evidence = [f"{precision:.1%}", f"{lift:.2f}"] if isfinite(lift) else ["–", "–"]
+            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", f"{coverage:.1%}"])
+            cells[-1] += evidence
+        return cells
+
+    def _label_cells(self) -> list[list[str]]:
+        columns = ["feature", "label", "meaning"]
+        return [columns, *self.labels[columns].to_numpy().tolist()]
+
+
+def _meaning(corners: tuple[float, float, float, float]) -> str:
+    finite = [corner for corner in corners if isfinite(corner)]
+    # Enough digits to tell the corners apart, whatever the feature's scale and offset.
+    slope = min(gap for gap in np.diff(finite) if gap > 0)
+    digits = int(np.ceil(np.log10(max(map(abs, finite)) / slope))) + 3
+    a, b, c, d = (f"{float(f'{corner:.{digits}g}'):,.15g}" for corner in corners)
+    if not isfinite(corners[0]):
+        return f"fully up to {c}, not at all from {d}"
+    if not isfinite(corners[3]):
+        return f"not at all up to {a}, fully from {b}"
+    return f"fully at {b}, not at all outside {a} to {d}"
+
+
+def _text_table(cells: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _latex_table(cells: Iterable[Sequence[str]], layout: str) -> str:
+    heading, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in cells)
+    body = [r"\hline", heading, r"\hline", *rows, r"\hline"]
+    return "\n".join([rf"\noindent\begin{{tabular}}{{{layout}}}", *body, r"\end{tabular}"])
+
+
+def _html_table(cells: Sequence[Sequence[str]]) -> str:
+    def line(row: Sequence[str], tag: str) -> str:
+        parts = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in row)
+        return f"<tr>{''.join(parts)}</tr>"
+
+    body = "\n".join(line(row, "td") for row in cells[1:])
+    # The classes stop a notebook from typesetting what stands between dollar signs.
+    start = '<table class="tex2jax_ignore mathjax_ignore">'
+    return f"{start}\n<thead>{line(cells[0], 'th')}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"

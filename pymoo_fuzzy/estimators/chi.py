@@ -1,0 +1,68 @@
+"""Chi's method as a scikit-learn classifier."""
+
+from typing import Any
+
+import numpy as np
+
+from pymoo_fuzzy.chi import chi_rules
+from pymoo_fuzzy.data.labels import Domains, Labels
+from pymoo_fuzzy.data.targets import ClassWeight
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.estimators.base import Learned, RuleClassifier, resampled
+
+
+class ChiClassifier(RuleClassifier):
+    """Chi's classifier: one rule for each combination of best labels in the training rows.
+
+    Parameters
+    ----------
+    n_labels : int
+        The number of evenly spaced labels of each numeric feature.
+    t_norm : {"product", "minimum"}
+    reasoning : {"winning", "additive"}
+    domains : sequence or mapping of (low, high), optional
+        Each feature's range. By default it comes from the data.
+    rule_weight : {"penalised", "certainty", "none"}
+        The penalised certainty factor, the plain one, or 1 for every rule.
+    sampler : imbalanced-learn sampler, optional
+        Resamples the training rows first.
+    class_weight : "balanced", dict or None
+        Weighs the rows in the certainty factors. The published method has none.
+    random_state : int, Generator or RandomState, optional
+        Seeds the sampler.
+
+    Examples
+    --------
+    >>> ChiClassifier().fit([[0], [1], [9], [10]], ["a", "a", "b", "b"]).predict([[2], [8]])
+    array(['a', 'b'], dtype='<U1')
+    """
+
+    def __init__(
+        self,
+        n_labels: int = 3,
+        t_norm: str = "product",
+        reasoning: str = "winning",
+        domains: Domains = None,
+        *,
+        rule_weight: str = "penalised",
+        sampler: Any = None,
+        class_weight: ClassWeight = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_labels = n_labels
+        self.t_norm = t_norm
+        self.reasoning = reasoning
+        self.domains = domains
+        self.rule_weight = rule_weight
+        self.sampler = sampler
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def _learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
+        labels = Labels(self.n_labels, spacing="uniform", domains=self.domains)
+        real = TrainingSet.from_table(
+            X, y, labels=labels, class_weight=self.class_weight, sample_weight=sample_weight
+        )
+        data = resampled(real, self.sampler, rng)
+        rules = chi_rules(data, self.t_norm, self.reasoning, self.rule_weight)
+        return Learned(rules, [], real, data)

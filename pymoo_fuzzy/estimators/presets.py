@@ -1,0 +1,15 @@
+"""The methods that studies and the command line know by name."""
+
+from collections.abc import Callable
+
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.chi import ChiClassifier
+from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier
+from pymoo_fuzzy.estimators.interval import IntervalClassifier
+
+PRESETS: dict[str, Callable[[], RuleClassifier]] = {
+    "default": FuzzyRuleClassifier,
+    "mo-frbcs-irl-id": FuzzyRuleClassifier.mo_frbcs_irl_id,
+    "chi": ChiClassifier,
+    "interval-chi": IntervalClassifier,
+}

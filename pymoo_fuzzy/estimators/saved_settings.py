@@ -1,0 +1,79 @@
+"""An estimator's parameters as JSON, so that a loaded model can be cloned and fitted again."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from math import isfinite
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+
+@dataclass(frozen=True)
+class Unsaved:
+    """Stands for a parameter, such as a function, that a model file does not hold."""
+
+    kind: str
+
+
+def to_json(value: Any) -> Any:
+    """Return settings as JSON values. Objects are named, and never pickled."""
+    value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+    if value is None or isinstance(value, str | int) or (type(value) is float and isfinite(value)):
+        return value
+    if type(value) is list:
+        return [to_json(item) for item in value]
+    if type(value) is tuple:
+        return {"tuple": to_json(list(value))}
+    if isinstance(value, Mapping):
+        return {"mapping": [to_json(list(item)) for item in value.items()]}
+    kind = value.kind if isinstance(value, Unsaved) else type(value).__name__
+    if type(value).__module__.startswith(("pymoo_fuzzy.", "imblearn.")) and _parameters(value):
+        return {"class": kind, "parameters": {k: to_json(v) for k, v in _parameters(value).items()}}
+    return {"unsaved": kind}
+
+
+def from_json(value: Any, find_class: Callable[[str], Any]) -> Any:
+    """Return the settings that `to_json` wrote. Only classes that `find_class` knows are made."""
+    if isinstance(value, list):
+        return [from_json(item, find_class) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "tuple" in value:
+        return tuple(from_json(value["tuple"], find_class))
+    if "mapping" in value:
+        return dict(from_json(value["mapping"], find_class))
+    if "unsaved" in value:
+        return Unsaved(str(value["unsaved"]))
+    parameters = {k: from_json(v, find_class) for k, v in value["parameters"].items()}
+    cls = find_class(value["class"])
+    # A small object checks its parts at once, so it cannot hold a placeholder.
+    if cls is None or (is_dataclass(cls) and _has_unsaved(list(parameters.values()))):
+        return Unsaved(str(value["class"]))
+    return cls(**parameters)
+
+
+def refuse_unsaved(estimator: BaseEstimator) -> None:
+    """Raise rather than fit a loaded model with settings other than those it was made with."""
+    for name, value in vars(estimator).items():
+        if not name.startswith("_") and not name.endswith("_") and _has_unsaved(value):
+            raise ValueError(
+                f"The model file did not hold the parameter {name!r}; give it with set_params "
+                "before fitting again."
+            )
+
+
+def _parameters(value: Any) -> dict[str, Any]:
+    if isinstance(value, BaseEstimator):
+        return value.get_params(deep=False)
+    if is_dataclass(value) and not isinstance(value, Unsaved):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return {}
+
+
+def _has_unsaved(value: Any) -> bool:
+    if isinstance(value, BaseEstimator):
+        value = list(vars(value).values())
+    if isinstance(value, list | tuple):
+        return any(map(_has_unsaved, value))
+    return isinstance(value, Unsaved)

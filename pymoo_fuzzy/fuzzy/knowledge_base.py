@@ -1,0 +1,197 @@
+"""The knowledge base: partitions, rules and a way to reason with them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pymoo_fuzzy._checks import check_option
+from pymoo_fuzzy._threads import parallel_map, row_chunks
+from pymoo_fuzzy.fuzzy.engine import Curve, Engine
+from pymoo_fuzzy.fuzzy.partitions import Partition
+from pymoo_fuzzy.fuzzy.rules import Condition, Rule, describe_condition, parse_rule
+
+T_NORMS = ("product", "minimum")
+REASONINGS = ("winning", "additive")
+_MAX_WEIGHT = 1e100
+
+
+@dataclass(frozen=True, repr=False)
+class KnowledgeBase:
+    """An immutable set of fuzzy rules. `print` gives them in words.
+
+    Its methods take encoded rows: `TrainingSet.values`, or what `encode` makes of a table.
+
+    Parameters
+    ----------
+    partitions : tuple of NumericPartition or CategoricalPartition
+        The labels of each feature.
+    classes : tuple
+        The class labels that rules point into.
+    rules : tuple of Rule
+    baseline : tuple of float, optional
+        With `log_odds`, each class's score before any rule. Otherwise each class's share on a
+        row that fires no rule. Either way the largest names the default class.
+    t_norm : {"product", "minimum"}
+        How a rule joins its conditions.
+    reasoning : {"additive", "winning"}
+        A class gets the sum, or the largest, of firing × weight over its rules.
+    log_odds : bool
+        Whether probabilities are the softmax of the scores, or the scores' shares.
+    target : str
+        What printed rules call the class.
+    curves : mapping of Condition to Curve
+        Matching degrees that replace memberships, as in interval-valued reasoning.
+    """
+
+    partitions: tuple[Partition, ...]
+    classes: tuple[Any, ...]
+    rules: tuple[Rule, ...] = ()
+    baseline: tuple[float, ...] = ()
+    t_norm: str = "product"
+    reasoning: str = "additive"
+    log_odds: bool = False
+    target: str = "class"
+    curves: Mapping[Condition, Curve] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        check_option("t_norm", self.t_norm, T_NORMS)
+        check_option("reasoning", self.reasoning, REASONINGS)
+        for name in ("partitions", "classes", "rules"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+        count = len(self.classes)
+        baseline = tuple(map(float, self.baseline)) or (float(not self.log_odds),) * count
+        object.__setattr__(self, "baseline", baseline)
+        if count < 2 or len(baseline) != count or not all(abs(b) < _MAX_WEIGHT for b in baseline):
+            raise ValueError("There must be two or more classes, each with a finite baseline.")
+        if not self.log_odds and (min(baseline) < 0 or max(baseline) == 0):
+            raise ValueError("The baseline's shares must not be negative, nor all 0.")
+        for conditions, consequent, weight in self.rules:
+            if not (conditions and 0 <= consequent < count and 0 <= weight < _MAX_WEIGHT):
+                raise ValueError(
+                    "A rule needs a condition, a known class and a finite weight of 0 or more."
+                )
+
+    @property
+    def n_rules(self) -> int:
+        """The number of rules."""
+        return len(self.rules)
+
+    @property
+    def n_conditions(self) -> int:
+        """The number of conditions, summed over the rules."""
+        return sum(len(rule.conditions) for rule in self.rules)
+
+    @property
+    def default_class(self) -> Any:
+        """The class of a row on which no rule fires."""
+        return self.classes[int(np.argmax(self.baseline))]
+
+    @cached_property
+    def used_features(self) -> list[int]:
+        """The indices of the features that some rule uses."""
+        return sorted({condition.feature for condition in self.engine.conditions})
+
+    @cached_property
+    def consequents(self) -> np.ndarray:
+        """Each rule's class index."""
+        return np.array([rule.consequent for rule in self.rules], np.int64)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Each rule's weight."""
+        return np.array([rule.weight for rule in self.rules], float)
+
+    @cached_property
+    def engine(self) -> Engine:
+        """The rules' conditions, compiled."""
+        return Engine(self.partitions, self.rules, self.t_norm, self.curves)
+
+    def with_rules(self, rules: Iterable[Rule | str]) -> "KnowledgeBase":
+        """Return a copy with these rules, given as objects or in words."""
+        context = self.partitions, self.classes, self.target
+        parsed = (parse_rule(rule, *context) if isinstance(rule, str) else rule for rule in rules)
+        return replace(self, rules=tuple(parsed))
+
+    def with_weights(self, weights: np.ndarray, baseline: Iterable[float]) -> "KnowledgeBase":
+        """Return a copy with other rule weights and another baseline."""
+        pairs = zip(self.rules, weights.tolist(), strict=True)
+        rules = tuple(Rule(rule.conditions, rule.consequent, weight) for rule, weight in pairs)
+        copy = replace(self, rules=rules, baseline=tuple(baseline))
+        vars(copy)["engine"] = self.engine  # the conditions are the same
+        return copy
+
+    def memberships(self, values: np.ndarray) -> np.ndarray:
+        """Return each row's degree in each of `engine.conditions`: conditions × rows."""
+        return self.with_rules(Rule((c,), 0) for c in self.engine.conditions).firing(values)
+
+    def firing(self, values: np.ndarray) -> np.ndarray:
+        """Return how strongly each rule fires on each row: rules × rows."""
+        firing = self.engine.firing(values)
+        return np.exp(firing) if self.engine.logarithmic else firing
+
+    def scores(self, values: np.ndarray) -> np.ndarray:
+        """Return each class's score: rows × classes."""
+        return self._absolute(self._evidence(values, None))[0].T
+
+    def probabilities(self, values: np.ndarray) -> np.ndarray:
+        """Return each class's probability: rows × classes."""
+        if len(chunks := row_chunks(len(values))) < 2 or not values.flags.c_contiguous:
+            return self.moved_probabilities(values, None)[0].T
+        return np.concatenate(parallel_map(lambda rows: self.probabilities(values[rows]), chunks))
+
+    def moved_probabilities(self, values: np.ndarray, moves: np.ndarray | None) -> np.ndarray:
+        """Return variants × classes × rows, with `engine.conditions` displaced by `moves`."""
+        evidence = self._evidence(values, moves)
+        if self.log_odds:
+            return softmax(self._absolute(evidence))
+        best = evidence.max(axis=1, keepdims=True)
+        silent = best == (-np.inf if self.engine.logarithmic else 0)
+        if self.engine.logarithmic:
+            evidence = np.exp(evidence - np.where(silent, 0, best))
+        evidence += silent * np.array(self.baseline)[:, None]
+        return evidence / evidence.sum(axis=1, keepdims=True)
+
+    def _evidence(self, values: np.ndarray, moves: np.ndarray | None) -> np.ndarray:
+        rules = self.consequents, len(self.classes), self.weights
+        return self.engine.scores(values, *rules, winning=self.reasoning == "winning", moves=moves)
+
+    def _absolute(self, evidence: np.ndarray) -> np.ndarray:
+        scores = np.exp(evidence) if self.engine.logarithmic else evidence
+        if self.log_odds:
+            scores += np.array(self.baseline)[:, None]
+        return scores
+
+    def antecedent(self, rule: Rule) -> str:
+        """Return a rule's conditions in words."""
+        return " AND ".join(describe_condition(c, self.partitions) for c in rule.conditions)
+
+    def reasoning_in_words(self) -> str:
+        """Return how the rules combine, and what happens when none fires."""
+        joined = "sum" if self.reasoning == "additive" else "largest"
+        text = f"A class scores the {joined} of weight × firing ({self.t_norm}) over its rules"
+        if self.log_odds:
+            starts = zip(self.classes, self.baseline, strict=True)
+            text += ", starting from " + ", ".join(f"{name}: {b:.4g}" for name, b in starts)
+        return f"{text}.\nIf no rule fires, {self.target} is {self.default_class}."
+
+    def __str__(self) -> str:
+        lines = [
+            f"R{number}: IF {self.antecedent(rule)} THEN {self.target} is "
+            f"{self.classes[rule.consequent]} (weight {rule.weight:.4g})"
+            for number, rule in enumerate(self.rules, 1)
+        ]
+        return "\n".join([*lines, self.reasoning_in_words()])
+
+    def __repr__(self) -> str:
+        return f"<KnowledgeBase: {self.n_rules} rules, {self.n_conditions} conditions>"
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Turn (...) × classes × rows of log-odds into probabilities, in place."""
+    scores -= scores.max(axis=-2, keepdims=True)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=-2, keepdims=True)
+    return scores

@@ -1,0 +1,162 @@
+"""Marking: what the rules so far leave unexplained, and so what makes the next rule good."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from pymoo_fuzzy._checks import check_number, check_option
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
+from pymoo_fuzzy.fuzzy.weights import confidences, fit_log_odds
+
+
+class Marking(ABC):
+    """How rules are weighed, and how rows are marked after each rule.
+
+    A marking holds settings only. The problem keeps the rules and the marks.
+    """
+
+    #: Whether class scores are log-odds rather than votes.
+    log_odds: ClassVar[bool] = False
+    #: How the rules combine: "additive" or "winning".
+    reasoning: str = "additive"
+    #: A rule is only added if its accuracy is above this.
+    min_accuracy: float = 0.0
+
+    @abstractmethod
+    def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
+        """Return the same rules with their weights and the baseline fitted to `data`."""
+
+    @abstractmethod
+    def marks(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
+        """Return two numbers `a` and `b` for each class and row: 2 × classes × rows.
+
+        `a` is positive on the rows that still want a rule of that class. Learning ends when none
+        does.
+        """
+
+    @abstractmethod
+    def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        """Score candidates with firing `f`, from `sums` = Σaf, Σbf, Σbf² and `totals` = Σb."""
+
+    def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
+        """Return what the default choice from a front maximises."""
+        return accuracy
+
+    def budget(self, data: TrainingSet) -> int:
+        """Return the most rules to learn from these real rows, where the user sets no limit."""
+        return 10 * len(data.classes)
+
+    def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
+        """Return the finished classifier for rules that will not change any more."""
+        return self.weigh(knowledge_base, data)
+
+
+@dataclass(frozen=True)
+class SoftMarking(Marking):
+    """Refit all weights as log-odds after each rule, and mark rows by the remaining error.
+
+    A rule's accuracy is its gain: about twice the log loss that adding it would remove.
+
+    Parameters
+    ----------
+    ridge : float
+        How strongly weights are held near 0.
+    price : float
+        The default choice takes the best gain × price ** conditions.
+    min_accuracy : float
+        Learning stops when no rule gains more than this.
+    caution : float
+        With balanced class weights, each class's score is raised by caution / √(its rows) at the
+        end. Rules drawn around few rows are too tight for new rows of that class.
+    """
+
+    ridge: float = 1.0
+    price: float = 0.75
+    min_accuracy: float = 0.5
+    caution: float = 1.0
+    log_odds: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        check_number("ridge", self.ridge, 1e-6, 1e6)
+        check_number("price", self.price, 1e-6, 1)
+        check_number("min_accuracy", self.min_accuracy, 0, np.inf)
+        check_number("caution", self.caution, 0, 100)
+
+    def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
+        return fit_log_odds(knowledge_base, data.values, data.y, data.weights, self.ridge)
+
+    def marks(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
+        p = knowledge_base.probabilities(data.values).T
+        return data.weights * np.array([_membership(data) - p, p * (1 - p)])
+
+    def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        gf, hf, hff = sums
+        # Signed, so that a rule which speaks against its own class scores below 0.
+        return gf * np.abs(gf) / (np.maximum(hff - hf * hf / (totals + 1e-12), 0) + self.ridge)
+
+    def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
+        return accuracy * self.price**n_conditions
+
+    def budget(self, data: TrainingSet) -> int:
+        import os
+        # The rows outside the largest class are the scarce evidence.
+        scarce = data.class_sizes.sum() - data.class_sizes.max()
+        doublings = max(np.log2(scarce / 50), 0)
+        return round(float(os.environ.get("B0", 7)) + float(os.environ.get("B1", 1.5)) * doublings + float(os.environ.get("B2", 1.5)) * (len(data.classes) - 2))
+
+    def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
+        weighed = self.weigh(knowledge_base, data)
+        if data.class_weight != "balanced":
+            return weighed
+        baseline = weighed.baseline + self.caution / np.sqrt(np.maximum(data.class_sizes, 1))
+        return weighed.with_weights(weighed.weights, baseline - baseline.max())
+
+
+@dataclass(frozen=True)
+class HardMarking(Marking):
+    """Mark the rows of a rule's class that fire it, and weigh it by penalised certainty factor.
+
+    A rule's accuracy is (p - n) / (p + n + 0.05), where p is its firing on the unmarked rows of
+    its class and n on all rows of the other classes.
+
+    Parameters
+    ----------
+    threshold : float
+        The firing above which a row is marked.
+    remainder : float
+        A class is done when less than this share of it is unmarked.
+    reasoning : {"winning", "additive"}
+    """
+
+    threshold: float = 0.2
+    remainder: float = 0.05
+    reasoning: str = "winning"
+
+    def __post_init__(self) -> None:
+        check_number("threshold", self.threshold, 0, 1)
+        check_number("remainder", self.remainder, 0, 1)
+        check_option("reasoning", self.reasoning, REASONINGS)
+
+    def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
+        shares, _ = confidences(knowledge_base, data.values, data.y, data.weights)
+        own = shares[knowledge_base.consequents, np.arange(knowledge_base.n_rules)]
+        return knowledge_base.with_weights(np.maximum(2 * own - 1, 0), knowledge_base.baseline)
+
+    def marks(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
+        # With balanced class weights, each class's rows sum to 1.
+        weights = data.weights * (len(data.classes) / data.weights.sum())
+        own = _membership(data) * weights
+        fired = knowledge_base.firing(data.values) > self.threshold
+        unmarked = own * ~(fired & (knowledge_base.consequents[:, None] == data.y)).any(axis=0)
+        unmarked[unmarked.sum(axis=1) < self.remainder * own.sum(axis=1)] = 0
+        return np.array([unmarked, weights - own])
+
+    def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        return (sums[0] - sums[1]) / (sums[0] + sums[1] + 0.05)
+
+
+def _membership(data: TrainingSet) -> np.ndarray:
+    return data.y == np.arange(len(data.classes))[:, None]

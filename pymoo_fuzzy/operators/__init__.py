@@ -1,0 +1,16 @@
+"""Sampling, crossover, mutation and repair for our problems, usable with any pymoo algorithm."""
+
+from pymoo_fuzzy.operators.defaults import Operators, default_operators
+from pymoo_fuzzy.operators.sampling import ConditionSampling, RowSampling, TuningSampling
+from pymoo_fuzzy.operators.variation import FuzzyPM, FuzzySBX, LengthRepair
+
+__all__ = [
+    "ConditionSampling",
+    "FuzzyPM",
+    "FuzzySBX",
+    "LengthRepair",
+    "Operators",
+    "RowSampling",
+    "TuningSampling",
+    "default_operators",
+]

@@ -1,0 +1,6 @@
+"""The pymoo problems: find one rule, shift the labels, widen the labels."""
+
+from pymoo_fuzzy.problems.rule_generation import RuleGenerationProblem
+from pymoo_fuzzy.problems.tuning import LateralTuningProblem, TuningProblem, WidthTuningProblem
+
+__all__ = ["LateralTuningProblem", "RuleGenerationProblem", "TuningProblem", "WidthTuningProblem"]

@@ -1,0 +1,148 @@
+"""Find one rule, given those found before."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from pymoo.core.problem import Problem
+
+from pymoo_fuzzy._checks import check_integer
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.rules import Rule
+from pymoo_fuzzy.marking import Marking, SoftMarking
+from pymoo_fuzzy.objectives import Candidates, Objective, evaluate, inaccuracy, length
+from pymoo_fuzzy.problems.chromosome import Chromosome
+
+
+class RuleGenerationProblem(Problem):
+    """Each solution is one rule. Any real vector is valid, and there are no constraints.
+
+    The problem holds the rules so far. `add` marks the rows that a new rule explains, so that the
+    next run looks elsewhere.
+
+    Parameters
+    ----------
+    data : TrainingSet
+        Large data is searched through its `sample`.
+    marking : Marking, default SoftMarking()
+    objectives : sequence of functions of `Candidates`, default (inaccuracy, length)
+    max_conditions : int
+    ranges : bool
+        Whether conditions may say "at least", "at most" and "A or B".
+    t_norm : {"product", "minimum"}
+    rules : iterable of Rule or str
+        Rules to start from. They are weighed like the others, and never dropped.
+
+    Attributes
+    ----------
+    learned : KnowledgeBase
+        The rules so far, weighed.
+    marks : ndarray
+        What `marking.marks` gives for them.
+    chromosome : Chromosome
+        The meaning of the genes.
+    """
+
+    def __init__(
+        self,
+        data: TrainingSet,
+        marking: Marking | None = None,
+        objectives: Sequence[Objective] | None = None,
+        *,
+        max_conditions: int = 3,
+        ranges: bool = True,
+        t_norm: str = "product",
+        rules: Iterable[Rule | str] = (),
+    ) -> None:
+        check_integer("max_conditions", max_conditions, 1)
+        self.rows = data.sample
+        self.marking = marking or SoftMarking()
+        self.objectives = tuple(objectives or (inaccuracy, length))
+        self.chromosome = Chromosome(self.rows, max_conditions, ranges, t_norm)
+        upper = self.chromosome.upper
+        super().__init__(len(upper), len(self.objectives), xl=np.zeros(len(upper)), xu=upper)
+        style = {"reasoning": self.marking.reasoning, "log_odds": self.marking.log_odds}
+        start = data.knowledge_base(rules, t_norm=t_norm, **style)
+        self.n_given, self._tried = start.n_rules, list(start.rules)
+        self._mark(start)
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether there is nothing left to explain, or nothing to explain it with."""
+        return not (self.chromosome.conditions and self.marks[0].max() > 0)
+
+    def rule(self, x: np.ndarray) -> Rule:
+        """Return the rule that a solution stands for, not yet weighed."""
+        terms, classes = self.chromosome.decode(np.atleast_2d(x))
+        return self.chromosome.rule(terms[0], classes[0])
+
+    def knowledge_base(self, X: np.ndarray) -> KnowledgeBase:
+        """Return the rules of one solution or of several as a classifier of their own."""
+        rules = dict.fromkeys(self.rule(x) for x in np.atleast_2d(X))
+        return self.marking.conclude(self.learned.with_rules(rules), self.rows)
+
+    def add(self, rule: Rule) -> None:
+        """Add a rule, weigh all rules again and mark the rows. Its conditions never come back."""
+        self._tried.append(rule)
+        self._mark(self.learned.with_rules([*self.learned.rules, rule._replace(weight=0.0)]))
+
+    def candidates(self, X: np.ndarray) -> Candidates:
+        """Decode and score a population."""
+        terms, classes = self.chromosome.decode(X)
+
+        def rules() -> list[Rule]:
+            return list(map(self.chromosome.rule, terms, classes))
+
+        accuracy, n_conditions = self._accuracy(terms, classes), (terms >= 0).sum(axis=1)
+        return Candidates(accuracy, n_conditions, classes, self.rows, rules, self.learned.t_norm)
+
+    def merit(self, X: np.ndarray) -> np.ndarray:
+        """Return what the default choice maximises; -inf for a rule that is not worth adding."""
+        found = self.candidates(X)
+        merit = self.marking.merit(found.accuracy, found.n_conditions)
+        return np.where(found.accuracy > self.marking.min_accuracy, merit, -np.inf)
+
+    @cached_property
+    def single_accuracy(self) -> np.ndarray:
+        """The accuracy of each rule of one condition: classes × terms."""
+        n_classes, n_terms = self.chromosome.n_classes, len(self.chromosome.conditions)
+        classes, terms = np.divmod(np.arange(n_classes * n_terms), n_terms)
+        return self._accuracy(terms[:, None].copy(), classes).reshape(n_classes, n_terms)
+
+    @cached_property
+    def term_odds(self) -> np.ndarray:
+        """Cumulative odds of proposing each term for each class; class `k`'s run from k to k + 1."""
+        promise = np.sqrt(np.maximum(self.single_accuracy, 0)) ** POWER
+        odds = (promise + (promise.mean(axis=1, keepdims=True) + 1e-12) * FLOOR).cumsum(axis=1)
+        return odds / odds[:, -1:] + np.arange(len(odds))[:, None]
+
+    def _accuracy(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        sums = self.chromosome.sums(terms, classes, self.marks, self._taken)
+        return self.marking.accuracy(sums, self._totals[classes])
+
+    def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        out["F"] = evaluate(self.objectives, self.candidates(X), len(X))
+
+    def _mark(self, knowledge_base: KnowledgeBase) -> None:
+        self.learned = without_idle_rules(self.marking.weigh(knowledge_base, self.rows), self.n_given)
+        self.marks = np.require(self.marking.marks(self.learned, self.rows), np.float32, "CW")
+        self._totals = self.marks[1].sum(axis=1, dtype=float)
+        self._taken = self.chromosome.terms_of(self._tried)
+        for stale in ("single_accuracy", "term_odds"):
+            vars(self).pop(stale, None)
+
+
+import os
+POWER = float(os.environ.get("POWER", 2))
+FLOOR = float(os.environ.get("FLOOR", 0.5))
+
+
+def without_idle_rules(knowledge_base: KnowledgeBase, n_kept: int) -> KnowledgeBase:
+    """Drop the rules whose weight has fallen to 0, but never one of the first `n_kept`."""
+    rules = [r for index, r in enumerate(knowledge_base.rules) if r.weight > 0 or index < n_kept]
+    if len(rules) == knowledge_base.n_rules:
+        return knowledge_base
+    return replace(knowledge_base, rules=tuple(rules))

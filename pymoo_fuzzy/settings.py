@@ -1,0 +1,76 @@
+"""Small objects in which related settings travel."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pymoo.core.algorithm import Algorithm
+
+from pymoo_fuzzy.choice import Choice
+from pymoo_fuzzy.marking import Marking, SoftMarking
+from pymoo_fuzzy.objectives import Objective
+
+
+@dataclass(frozen=True)
+class Search:
+    """The exchangeable parts of rule search.
+
+    Parameters
+    ----------
+    marking : Marking, default SoftMarking()
+    objectives : sequence of functions of `Candidates`, default (inaccuracy, length)
+    choice : function from a front's objectives to an index, optional
+        By default the marking's `merit` decides.
+    ranges : bool
+        Whether conditions may say "at least", "at most" and "A or B".
+    t_norm : {"product", "minimum"}
+    keep_operators : bool
+        Whether the algorithm keeps pymoo's stock sampling, SBX and PM in place of ours.
+    """
+
+    marking: Marking = field(default_factory=SoftMarking)
+    objectives: Sequence[Objective] | None = None
+    choice: Choice | None = None
+    ranges: bool = True
+    t_norm: str = "product"
+    keep_operators: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.marking, Marking):
+            raise ValueError(f"marking must be a Marking object; got {self.marking!r}.")
+        _check_functions(self.objectives, self.choice)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The exchangeable parts of tuning.
+
+    Parameters
+    ----------
+    algorithm : pymoo Algorithm, default ArrayNSGA2
+    termination : pymoo termination or tuple, optional
+    callback : function of the algorithm, optional
+    objectives : sequence of functions of `Variants`, optional
+    choice : function from a front's objectives to an index, optional
+        By default the problem's `merit` decides.
+    keep_operators : bool
+        Whether the algorithm keeps pymoo's stock sampling, SBX and PM in place of ours.
+    """
+
+    algorithm: Algorithm | None = None
+    termination: Any = None
+    callback: Callable[[Algorithm], Any] | None = None
+    objectives: Sequence[Objective] | None = None
+    choice: Choice | None = None
+    keep_operators: bool = False
+
+    def __post_init__(self) -> None:
+        _check_functions(self.objectives, self.choice)
+
+
+def _check_functions(objectives: Sequence[Objective] | None, choice: Choice | None) -> None:
+    if choice is not None and not callable(choice):
+        raise ValueError(f"choice must be a function, as in pymoo_fuzzy.choice; got {choice!r}.")
+    is_list = isinstance(objectives, Sequence) and len(objectives) > 1
+    if objectives is not None and not (is_list and all(map(callable, objectives))):
+        raise ValueError(f"objectives must be two or more functions; got {objectives!r}.")
