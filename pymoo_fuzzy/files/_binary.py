@@ -17,26 +17,28 @@ from pymoo_fuzzy.files._whole import EXACT_LIMIT
 
 
 def read_excel(path: Path, needs: Needs) -> Grid:
-    """Read the cells of the first visible sheet that holds any."""
-    cells = _load(path, "an Excel workbook", _first_sheet).to_numpy()
+    """Read the cells of the sheet that holds the table."""
+    cells = _choose_sheet(_load(path, "an Excel workbook", _visible_sheets)).to_numpy()
     rows = ((line, list(map(_excel_text, row))) for line, row in enumerate(cells, 1))
     head = dict(islice(((line, row) for line, row in rows if not is_blank(row)), HEAD_ROWS))
     line = find_header(head, needs, "row")
     columns = [_excel_column(column) for column in cells[line:].T]
-    return Grid(head[line], line, columns, np.arange(line, len(cells)) + 1, "row", None)
+    return Grid(
+        needs.spell(head[line]), line, columns, np.arange(line, len(cells)) + 1, "row", None
+    )
 
 
-def read_parquet(path: Path) -> Grid:
+def read_parquet(path: Path, needs: Needs) -> Grid:
     """Read the columns of a Parquet file, a named index among them."""
     table = _load(path, "a Parquet file", pd.read_parquet)
     if named := [name for name in table.index.names if name is not None and name not in table]:
         table = table.reset_index(named)
     columns = [_parquet_column(column) for _, column in table.items()]
-    header = [cell_text(name) for name in table.columns]
+    header = needs.spell([cell_text(name) for name in table.columns])
     return Grid(header, 0, columns, np.arange(len(table)) + 1, "row", ".")
 
 
-def _load(path: Path, kind: str, read: Callable[[BinaryIO], pd.DataFrame]) -> pd.DataFrame:
+def _load(path: Path, kind: str, read: Callable[[BinaryIO], Any]) -> Any:
     with path.open("rb") as file:
         try:
             return read(file)
@@ -49,14 +51,28 @@ def _load(path: Path, kind: str, read: Callable[[BinaryIO], pd.DataFrame]) -> pd
             ) from None
 
 
-def _first_sheet(file: BinaryIO) -> pd.DataFrame:
+def _visible_sheets(file: BinaryIO) -> dict[str, pd.DataFrame]:
     with pd.ExcelFile(file, engine="openpyxl") as workbook:
-        for sheet in workbook.book.worksheets:
-            if sheet.sheet_state == "visible":
-                cells = workbook.parse(sheet.title, header=None, dtype=object, na_filter=False)
-                if not cells.empty:
-                    return cells
-    return pd.DataFrame()
+        names = [s.title for s in workbook.book.worksheets if s.sheet_state == "visible"]
+        return {
+            name: pd.read_excel(workbook, name, header=None, dtype=object, na_filter=False)
+            for name in names
+        }
+
+
+def _choose_sheet(sheets: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    widths = {name: int((cells != "").any().sum()) for name, cells in sheets.items()}
+    if not any(widths.values()):
+        raise ValueError("the file is empty")
+    widest = max(widths, key=widths.__getitem__)
+    # A sheet of one column holds notes; a narrower table in front could be a legend, or the data.
+    first = next((name for name, width in widths.items() if width > 1), widest)
+    if first != widest:
+        raise ValueError(
+            f"the table could be on sheet {quote(first)} or on sheet {quote(widest)}; "
+            "hide or delete the other one"
+        )
+    return sheets[widest]
 
 
 def _excel_text(cell: Any) -> str:

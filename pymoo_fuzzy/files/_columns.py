@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import ArrayLike
 
 from pymoo_fuzzy.files._layout import Grid
 from pymoo_fuzzy.files._needs import Needs
 from pymoo_fuzzy.files._numbers import MISSING_NUMBERS, Numerals, find_numerals, matches
-from pymoo_fuzzy.files._text import quote
+from pymoo_fuzzy.files._text import quote, tidy
 from pymoo_fuzzy.files._whole import is_whole, narrow
 
 _MOST_LEVELS = 12
@@ -17,7 +18,7 @@ _MOST_TYPOS = 20
 _CODE = r"^(0\d+|\d{16,})$"
 
 
-def type_columns(grid: Grid, names: list[str], needs: Needs) -> dict[str, np.ndarray | pd.Series]:
+def type_columns(grid: Grid, names: list[str], needs: Needs) -> dict[str, ArrayLike]:
     """Convert the columns, taking them out of the grid one by one to free their memory."""
     numerals = {
         name: find_numerals(column)
@@ -29,9 +30,11 @@ def type_columns(grid: Grid, names: list[str], needs: Needs) -> dict[str, np.nda
     for name in reversed(names):
         column = grid.columns.pop()
         if isinstance(column, pd.Series):
-            typed[name] = narrow(column.to_numpy()) if column.dtype == float else column.array
+            typed[name] = (
+                narrow(column.to_numpy()) if column.dtype == float else column.array.copy()
+            )
         elif not is_text(column):
-            typed[name] = narrow(np.require(column.to_numpy(), requirements="W"))
+            typed[name] = narrow(column.to_numpy())
         elif name in numerals:
             try:
                 typed[name] = _type_text(name, column, numerals.pop(name), mark, grid, needs)
@@ -90,7 +93,7 @@ def _type_text(
 
     mark = numerals.sole_mark() or shared_mark
     fits = numerals.fits[mark or "."]
-    if not fits.any() or (not expected and _are_codes(cells, numerals)):
+    if not expected and (not fits.any() or _are_codes(cells, numerals)):
         return _texts(cells)
     values, odd = numerals.values(mark or "."), filled & ~fits
     if odd.any():
@@ -98,10 +101,7 @@ def _type_text(
         if (other_mark == odd).all():
             raise refusal(odd, "has another decimal mark than the other rows; use one throughout")
         if expected or _are_typos(values[fits], cells.filter(odd)):
-            raise refusal(
-                odd,
-                "is not a number like the other rows; correct it, or leave it empty if missing",
-            )
+            raise refusal(odd, "is not a number; correct it, or leave it empty if it is missing")
         return _texts(cells)
     if mark is None and (unclear := fits & (values != numerals.values(","))).any():
         raise refusal(
@@ -131,5 +131,5 @@ def _are_typos(numbers: np.ndarray, words: pa.ChunkedArray) -> bool:
 def _texts(cells: pa.ChunkedArray) -> np.ndarray:
     # Rows share one string for each category.
     categories = cells.unique()
-    texts = np.array([text or np.nan for text in categories.to_pylist()], dtype=object)
+    texts = np.array([tidy(text) or np.nan for text in categories.to_pylist()], dtype=object)
     return texts[np.array(pc.index_in(cells, categories))]

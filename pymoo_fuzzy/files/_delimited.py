@@ -31,7 +31,7 @@ def read_delimited(path: Path, needs: Needs) -> Grid:
     with open_text(path) as file:
         start = list(islice(file, HEAD_ROWS))
         if any("\0" in line for line in start):
-            raise ValueError("the file is not UTF-8 text; save it as UTF-8")
+            raise ValueError("the file holds NUL characters; save it as plain UTF-8 text")
         if start and (stated := _SEPARATOR_LINE.fullmatch(start[0])):
             separator, start[0] = stated[1], "\n"
         else:
@@ -46,11 +46,11 @@ def read_delimited(path: Path, needs: Needs) -> Grid:
             if len(head) == HEAD_ROWS:
                 break
         header_line = find_header(head, needs, "line")
-        header = [cell.strip() for cell in head[header_line]]
+        header = needs.spell(head[header_line])
         below = [(line, cells) for line, cells in seen if line > header_line]
 
         body = None
-        if len(head) == HEAD_ROWS and below:
+        if len(head) == HEAD_ROWS and below and separator != " ":
             body = _read_regular(path, separator, header, below, needs)
         columns, lines = body or _read_rows(chain(below, rows), header)
     # Where the comma is not the separator, it may well be the decimal mark.
@@ -72,7 +72,7 @@ def _find_separator(start: list[str], needs: Needs, spaces: bool) -> str:
         if separator == " " and agreeing < len(rows):
             continue
         wanted = needs.columns or frozenset()
-        named = [cells for cells in rows if wanted.intersection(map(str.strip, cells))]
+        named = [cells for cells in rows if wanted.intersection(needs.spell(cells))]
         if named or agreeing >= min(2, len(rows)):
             # A header that is one cell is best left so: its rows may hold decimal commas.
             scores[separator] = (bool(named), agreeing if not named or len(named[0]) > 1 else 0)
@@ -131,18 +131,18 @@ def _read_regular(
         for position, (name, *cells) in enumerate(zip(header, *sample, strict=True))
     }
     first_line = head[0][0]
-    try:
-        table = arrow_csv.read_csv(
-            path,
-            arrow_csv.ReadOptions(skip_rows=first_line - 1, column_names=list(types)),
-            arrow_csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(column_types=types, null_values=[""]),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if separator == " " or any(map(_needs_closer_look, table.columns)):
-        return None
-    return table.columns, np.arange(first_line, first_line + table.num_rows)
+    start = arrow_csv.ReadOptions(skip_rows=first_line - 1, column_names=list(types))
+    dialect = arrow_csv.ParseOptions(
+        delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+    )
+    # A word further down a column of numbers fails the first attempt.
+    for attempt in (types, dict.fromkeys(types, pa.string())):
+        with suppress(pa.ArrowInvalid):
+            conversion = arrow_csv.ConvertOptions(column_types=attempt, null_values=[""])
+            table = arrow_csv.read_csv(path, start, dialect, conversion)
+            if not any(map(_needs_closer_look, table.columns)):
+                return table.columns, np.arange(first_line, first_line + table.num_rows)
+    return None
 
 
 def _plain_numbers(cells: list[str]) -> bool:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pymoo_fuzzy.files._text import quote, quote_all
+from pymoo_fuzzy.files._text import quote, quote_all, tidy
 
 NUMERIC_KINDS = ("real", "integer", "numeric")
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _LIST_ITEM = re.compile(rf"(?:^|,)\s*+((?:{_QUOTED})(?=\s*+(?:,|$))|[^,]*+)")
-_BEFORE_COMMENT = re.compile(rf"((?:{_QUOTED}|\S|\s(?!%))*+)")
+_BEFORE_COMMENT = re.compile(rf"((?:{_QUOTED}|\\.|\S|\s(?!%))*+)")
 _DIRECTIVE = re.compile(r"@([a-z]+)\s*(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(
     rf"(?P<name>{_QUOTED}|[^\s{{]++(?:\s++[^\s{{\[]++)*?)\s*+"
@@ -59,8 +59,8 @@ def unquote(item: str) -> str:
     """Give the text that an item of a list stands for."""
     item = item.strip()
     if len(item) > 1 and item[0] == item[-1] and item[0] in "'\"":
-        return re.sub(r"""\\(['"\\%])""", r"\1", item[1:-1]).strip()
-    return item
+        item = re.sub(r"""\\(['"\\%])""", r"\1", item[1:-1])
+    return tidy(item)
 
 
 def read_header(lines: Iterator[tuple[int, str]]) -> Header:

@@ -47,7 +47,7 @@ def find_header(head: dict[int, list[str]], needs: Needs, unit: str) -> int:
     lines = list(head)
     rows = [[cell.strip() for cell in row] for row in head.values()]
     if needs.columns:
-        found = [len(needs.columns.intersection(row)) for row in rows]
+        found = [len(needs.columns.intersection(needs.spell(row))) for row in rows]
         if any(found):
             return lines[found.index(max(found))]
 
@@ -56,7 +56,7 @@ def find_header(head: dict[int, list[str]], needs: Needs, unit: str) -> int:
     if not _only_names(rows[index], rows[index + 1 :]):
         # The fullest row is data, so the header lacks a name or holds numbers. Titles are short.
         usual = sorted(filled)[len(filled) // 2]
-        index = next(i for i, n in enumerate(filled) if 2 * n > usual or (n and rows[i][0] == ""))
+        index = next(i for i, n in enumerate(filled) if 2 * n > usual or _over_index(rows[i]))
     if _like_data(rows[index], rows[index + 1 :]):
         raise ValueError(
             f"{unit} {lines[index]} looks like data ({quote_all(rows[index][:5])}); "
@@ -80,6 +80,11 @@ def name_columns(header: list[str], needs: Needs, place: str) -> list[str]:
                 name += "'"
         names[name] = None
     return list(names)
+
+
+def _over_index(row: list[str]) -> bool:
+    """Recognise a header whose only gap is above the row labels, as pandas and R write it."""
+    return not row[0] and all(row[1:])
 
 
 def _recurs(row: list[str], position: int, below: list[list[str]]) -> bool:

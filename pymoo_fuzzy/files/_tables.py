@@ -21,10 +21,7 @@ _MOST_SEPARATE_COLUMNS = 90
 def read_plain_table(path: Path, needs: Needs) -> pd.DataFrame:
     """Read a table that declares nothing but its column names."""
     suffix = path.suffix.lower()
-    if suffix == ".parquet":
-        grid = read_parquet(path)
-    else:
-        grid = (read_excel if suffix == ".xlsx" else read_delimited)(path, needs)
+    grid = {".parquet": read_parquet, ".xlsx": read_excel}.get(suffix, read_delimited)(path, needs)
     grid.columns = [pc.utf8_trim_whitespace(c) if is_text(c) else c for c in grid.columns]
     _drop_empty_columns(grid, needs)
     # A missing value in a single column looks just like a blank line. Parquet has no blank lines.

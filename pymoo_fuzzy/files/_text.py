@@ -1,5 +1,6 @@
-"""Opening text files, and quoting from them in messages."""
+"""Opening text files, tidying their text, and quoting from them in messages."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,11 @@ def open_text(path: Path) -> Iterator[TextIO]:
             yield file
     except UnicodeDecodeError:
         raise ValueError("the file is not UTF-8 text; save it as UTF-8") from None
+
+
+def tidy(text: str) -> str:
+    """Remove differences that cannot be seen: padding, no-break spaces, split accents."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip()
 
 
 def quote(text: str) -> str:

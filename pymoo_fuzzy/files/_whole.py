@@ -13,4 +13,7 @@ def is_whole(values: np.ndarray) -> bool:
 
 def narrow(values: np.ndarray) -> np.ndarray:
     """Turn floats into integers if all are whole, as a spreadsheet has only one kind of number."""
-    return values.astype(np.int64) if values.dtype.kind == "f" and is_whole(values) else values
+    if values.dtype.kind == "f" and is_whole(values):
+        return values.astype(np.int64)
+    # Arrow and pandas lend out read-only views.
+    return np.require(values, requirements="W")

@@ -59,6 +59,8 @@ def read_dataset(
             table = table if len(features) == table.shape[1] else table[features].copy()
             domains = {name: header.attributes[name].domain for name in features}
             table.attrs["domains"] = {name: pair for name, pair in domains.items() if pair}
+        else:
+            _check_spelling(y)
         if table.columns.empty:
             raise ValueError(f"there is no feature column besides the target {quote(target)}")
         return table, y
@@ -111,6 +113,19 @@ def _naming(path: str | PathLike[str]) -> Iterator[Path]:
         yield Path(path)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+def _check_spelling(classes: pd.Series) -> None:
+    """Refuse Yes beside yes, which would split a class in two. Codes such as Aa and AA may."""
+    spellings: dict[str, str] = {}
+    for text in classes.unique():
+        if isinstance(text, str) and len(text) > 2:
+            first = spellings.setdefault(text.lower(), text)
+            if first != text:
+                raise ValueError(
+                    f"the classes {quote(first)} and {quote(text)} in column "
+                    f"{quote(str(classes.name))} differ only in letter case; use one spelling"
+                )
 
 
 def _read(path: Path, needs: Needs) -> tuple[pd.DataFrame, Header | None]:
