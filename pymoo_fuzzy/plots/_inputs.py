@@ -1,0 +1,118 @@
+"""Check what a plot is given, and decide what part of it to show."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from pymoo_fuzzy._checks import check_integer
+from pymoo_fuzzy.data.tables import encode
+from pymoo_fuzzy.data.targets import learn_classes
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition
+from pymoo_fuzzy.fuzzy.rules import Condition, Rule
+
+# A value is an outlier if it lies this many times the bulk's width beyond the bulk.
+_FENCE = 1.5
+
+
+def knowledge_base(model: RuleClassifier) -> KnowledgeBase:
+    """Return the rules of a fitted classifier of ours."""
+    if not isinstance(model, RuleClassifier):
+        raise ValueError(f"model must be one of our classifiers; got {type(model).__name__}.")
+    check_is_fitted(model)
+    return model.knowledge_base_
+
+
+def feature_index(base: KnowledgeBase, feature: str | int) -> int:
+    """Return the position of a feature that has labels, given its name or position."""
+    names = [partition.name for partition in base.partitions]
+    if isinstance(feature, str):
+        if feature not in names:
+            nearest = get_close_matches(feature, names, cutoff=0)
+            raise ValueError(f"The model has no feature {feature!r}; the nearest are {nearest}.")
+        feature = names.index(feature)
+    check_integer("A feature's position", feature, 0, len(names) - 1)
+    if not base.partitions[feature].labels:
+        raise ValueError(f"{names[feature]!r} has no labels: it is constant, or was left out.")
+    return int(feature)
+
+
+def encoded(model: RuleClassifier, X: Any, features: Iterable[int]) -> np.ndarray:
+    """Return encoded rows that hold these features, whether or not the rules use them."""
+    # Encoding skips the columns that no rule needs.
+    needs = model.knowledge_base_.with_rules(Rule((Condition(f, ()),), 0) for f in features)
+    return encode(X, needs, by_name=model._state().from_frame, owner=type(model).__name__)
+
+
+def class_indices(base: KnowledgeBase, y: Any, n_rows: int) -> np.ndarray:
+    """Return each row's index into the model's classes; without `y`, all rows are one group."""
+    if y is None:
+        return np.zeros(n_rows, np.int64)
+    found, codes = learn_classes(y, n_rows)
+    if unknown := [label for label in found.tolist() if label not in base.classes]:
+        raise ValueError(f"y holds {unknown[0]!r}, but the classes are {list(base.classes)}.")
+    return np.array([base.classes.index(label) for label in found.tolist()])[codes]
+
+
+def rule_strengths(model: RuleClassifier) -> np.ndarray:
+    """Return each rule's weight × coverage: its mean vote on the training rows."""
+    rules = model.audit().rules
+    return (rules["weight"] * rules["coverage"]).to_numpy(float)
+
+
+def ranked_features(base: KnowledgeBase, strengths: np.ndarray) -> list[int]:
+    """Return the features that the rules use, from the largest sum of their rules' strengths."""
+    totals = dict.fromkeys(base.used_features, 0.0)
+    for rule, strength in zip(base.rules, strengths.tolist(), strict=True):
+        for condition in rule.conditions:
+            totals[condition.feature] += strength
+    return sorted(totals, key=lambda feature: -totals[feature])
+
+
+def tuned_peaks(partition: NumericPartition) -> list[float]:
+    """Return where each label is fully true. For an outer label, that is its inner end."""
+    return [partition.corners((k,))[1 if k else 2] for k in range(len(partition.labels))]
+
+
+def numeric_view(
+    partition: NumericPartition, column: np.ndarray, groups: np.ndarray
+) -> tuple[float, float]:
+    """Return axis limits that hold the rows and the labels' peaks, but no far outliers."""
+    known, ends = ~np.isnan(column), [*partition.peaks, *tuned_peaks(partition)]
+    column, groups = column[known], groups[known]
+    # Each class has its own bulk, because a rare class often lies in the others' tail.
+    bulk = [
+        end
+        for group in np.flatnonzero(np.bincount(groups) > 2)
+        for end in _bulk(column[groups == group])
+    ]
+    if len(set(bulk)) < 2:
+        bulk += _bulk(np.unique(column)) if len(column) else []
+    points = np.concatenate([column, ends])
+    if len(set(bulk)) > 1:
+        reach = _FENCE * (max(bulk) - min(bulk))
+        points = points[(points >= min(bulk) - reach) & (points <= max(bulk) + reach)]
+    margin = 0.04 * (points.max() - points.min())
+    return float(points.min() - margin), float(points.max() + margin)
+
+
+def used_labels(base: KnowledgeBase, feature: int) -> list[tuple[int, ...]]:
+    """Return the labels of each condition on a feature. An empty tuple means "is missing"."""
+    return [labels for used, labels in base.engine.conditions if used == feature]
+
+
+def shown_categories(base: KnowledgeBase, feature: int, column: np.ndarray, most: int) -> list[int]:
+    """Return up to `most` category codes: those that rules use first, then the commonest."""
+    count, used = len(base.partitions[feature].labels), set().union(*used_labels(base, feature))
+    sizes = np.bincount(column[column >= 0].astype(np.int64), minlength=count)
+    return sorted(range(count), key=lambda code: (code not in used, -sizes[code]))[:most]
+
+
+def _bulk(values: np.ndarray) -> list[float]:
+    # Rounding inwards drops the most extreme value even of a few.
+    low = np.quantile(values, 0.05, method="higher")
+    return [float(low), float(np.quantile(values, 0.95, method="lower"))]

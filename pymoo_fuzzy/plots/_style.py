@@ -1,0 +1,105 @@
+"""The look that all plots share, set on each Axes and never in rcParams."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from pymoo_fuzzy._escaping import plot_text
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#777777")
+BLUE, RED = PALETTE[:2]
+INK, MUTED, FAINT = "#222222", "#666666", "#E6E6E6"
+SMALL = 8
+_MOST_LEGEND_ENTRIES = 16
+_NOTE_LETTERS = 82
+
+Entry = tuple[Artist, object]
+
+
+class ElasticFigure(Figure):
+    """A figure outside pyplot that takes the size which its plot asks for."""
+
+
+def prepare(ax: Axes | None, width: float = 7.2, height: float = 4.2) -> Axes:
+    """Return `ax` in our style; without one, a new pyplot figure of this many inches."""
+    if ax is None:
+        from matplotlib import pyplot  # the report must work without it
+
+        ax = pyplot.figure(figsize=(width, height), layout="constrained").add_subplot()
+    elif isinstance(ax.figure, ElasticFigure):
+        ax.figure.set_size_inches(width, height)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(MUTED)
+    ax.tick_params(labelsize=SMALL, color=MUTED)
+    ax.xaxis.label.set_fontsize(SMALL + 1)
+    ax.yaxis.label.set_fontsize(SMALL + 1)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def finish(ax: Axes, title: str, notes: Iterable[str] = (), legend: Sequence[Entry] = ()) -> Axes:
+    """Add the title, the notes below and the legend beside. All three are plain text."""
+    ax.set_title(wrapped(title, 50, 3), loc="left", fontsize=SMALL + 2, fontweight="bold")
+    if note := "\n".join(wrapped(note, _NOTE_LETTERS, 6) for note in notes if note):
+        place = {"xycoords": ("axes fraction", ax.xaxis.label), "textcoords": "offset points"}
+        ax.annotate(note, (0, 0), (0, -6), va="top", fontsize=SMALL, color=MUTED, **place)  # type: ignore[arg-type]
+    if legend:
+        entries = list(legend[:_MOST_LEGEND_ENTRIES])
+        if hidden := len(legend) - len(entries):
+            entries.append((Patch(visible=False), f"and {hidden} more"))
+        box = ax.legend(
+            [handle for handle, _ in entries],
+            [""] * len(entries),
+            loc="upper left",
+            bbox_to_anchor=(1.01, 1),
+            frameon=False,
+            fontsize=SMALL,
+            labelspacing=0.35,
+        )
+        # Set afterwards, because matplotlib 3.9 drops a name that starts with an underscore.
+        for text, (_, name) in zip(box.get_texts(), entries, strict=True):
+            text.set_text(plot_text(shortened(name, 24)))
+    return ax
+
+
+def class_colours(n_classes: int) -> np.ndarray:
+    """Return each class's colour: classes × RGB."""
+    if n_classes <= len(PALETTE):
+        return to_rgba_array(PALETTE[:n_classes])[:, :3]
+    # Steps of the golden ratio give neighbouring classes distant colours.
+    return colormaps["viridis"](np.arange(n_classes) * 0.618 % 1 * 0.95)[:, :3]
+
+
+def tinted(colours: np.ndarray, strength: float | np.ndarray) -> np.ndarray:
+    """Mix RGB colours with white, which a strength of 0 gives."""
+    return 1 - (1 - colours) * strength
+
+
+def shortened(name: object, letters: int) -> str:
+    """Return a name on one line, cut in the middle, since long names often differ at the end."""
+    text = " ".join(str(name).split())
+    if len(text) <= letters:
+        return text
+    return f"{text[: letters // 2]}…{text[len(text) - (letters - 1) // 2 :]}"
+
+
+def wrapped(name: object, letters: int, lines: int = 1) -> str:
+    """Return text that matplotlib shows as it is, within so many letters and lines."""
+    rest, parts = " ".join(str(name).split()), list[str]()
+    while len(rest) > letters and len(parts) < lines - 1:
+        end = max(rest.rfind(" ", 0, letters + 1), rest.rfind("_", 1, letters) + 1) or letters
+        parts.append(rest[:end])
+        rest = rest[end:].lstrip()
+    return plot_text("\n".join([*parts, shortened(rest, letters)]))
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 rule" or "1,200 rules"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,217 @@
+"""The predicted class over two features."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.lines import Line2D
+from scipy.ndimage import distance_transform_edt
+
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
+from pymoo_fuzzy.plots import _inputs, _style
+from pymoo_fuzzy.plots._style import INK, SMALL, Entry, counted, shortened, wrapped
+
+_CELLS, _MOST_CATEGORIES, _MOST_POINTS, _MOST_HELD_NAMES = 200, 15, 1500, 6
+# How many encoded values are held at once.
+_CHUNK_NUMBERS = 4_000_000
+_MARKERS = "o^sDvP<X>"
+
+
+class _Side(NamedTuple):
+    """One axis: its cells' edges, their encoded values, each row's place, and category names."""
+
+    edges: np.ndarray
+    cells: np.ndarray
+    places: np.ndarray
+    names: list[str]
+
+
+def plot_surface(
+    model: RuleClassifier,
+    X: Any,
+    y: Any = None,
+    features: Sequence[str | int] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the predicted class over two features, deeper in colour where it is more probable.
+
+    Each other feature is held at its median or commonest category in `X`, or is missing if most
+    of its values are.
+
+    Parameters
+    ----------
+    model : fitted classifier
+    X, y
+        The rows that set the axes and the held values. With `y`, up to 1,500 of them are drawn.
+    features : two names or positions, optional
+        By default, the two whose rules have the most weight × coverage.
+    ax : Axes, optional
+        Where to draw; by default, a new pyplot figure.
+
+    Returns
+    -------
+    Axes
+    """
+    base = _inputs.knowledge_base(model)
+    ranked = _inputs.ranked_features(base, _inputs.rule_strengths(model))
+    pair = _pair(base, ranked, features)
+    values = _inputs.encoded(model, X, {*pair, *ranked})
+    classes = _inputs.class_indices(base, y, len(values))
+    held = {f: _typical(base.partitions[f], values[:, f]) for f in ranked if f not in pair}
+    rng = np.random.default_rng(0)
+    across, up = (_side(base, f, values[:, f], classes, rng) for f in pair)
+    probabilities = _probabilities(base, held, pair, across, up)
+
+    ax = _style.prepare(ax, 7.4 + 1.2 * bool(up.names), 5.6 + 0.6 * bool(across.names))
+    best, colours = probabilities.argmax(axis=2), _style.class_colours(len(base.classes))
+    chance = 1 / len(base.classes)
+    depth = 0.14 + 0.32 * (probabilities.max(axis=2, keepdims=True) - chance) / (1 - chance)
+    ax.pcolormesh(across.edges, up.edges, _style.tinted(colours[best], depth), rasterized=True)
+    if len(base.classes) > len(_style.PALETTE):
+        _name_regions(ax, base, best, across, up)
+    notes = [_held_note(base, held)]
+    if y is not None:
+        notes.append(_draw_rows(ax, across, up, classes, colours, rng))
+    for axis, side, feature in ((ax.xaxis, across, pair[0]), (ax.yaxis, up, pair[1])):
+        _name_axis(axis, side, base.partitions[feature])
+    for text in ax.get_xticklabels() if across.names else ():
+        text.set(rotation=35, ha="right")
+    ax.set(xlim=across.edges[[0, -1]], ylim=up.edges[[0, -1]])
+    legend: list[Entry] = [
+        (Line2D([], [], color=colours[k], marker=_marker(k), ls="none"), name)
+        for k, name in enumerate(base.classes)
+    ]
+    return _style.finish(ax, f"Predicted {shortened(base.target, 40)}", notes, legend)
+
+
+def _pair(
+    base: KnowledgeBase, ranked: list[int], features: Sequence[str | int] | None
+) -> list[int]:
+    if features is None:
+        candidates = dict.fromkeys([*ranked, *range(len(base.partitions))])
+        pair = [feature for feature in candidates if base.partitions[feature].labels][:2]
+        if len(pair) < 2:
+            raise ValueError("A surface needs two features with labels; use plot_labels for one.")
+        return pair
+    pair = [_inputs.feature_index(base, f) for f in features] if np.ndim(features) == 1 else []
+    if len(pair) != 2 or pair[0] == pair[1]:
+        raise ValueError(f"features must be two different features; got {features!r}.")
+    return pair
+
+
+def _typical(partition: Partition, column: np.ndarray) -> float:
+    known = column[~np.isnan(column)]
+    if 2 * len(known) < len(column):
+        return np.nan
+    if isinstance(partition, NumericPartition):
+        return float(np.median(known))
+    return float(pd.Series(known).mode().iloc[0])
+
+
+def _side(
+    base: KnowledgeBase,
+    feature: int,
+    column: np.ndarray,
+    classes: np.ndarray,
+    rng: np.random.Generator,
+) -> _Side:
+    partition = base.partitions[feature]
+    if isinstance(partition, NumericPartition):
+        edges = np.linspace(*_inputs.numeric_view(partition, column, classes), _CELLS + 1)
+        return _Side(edges, (edges[1:] + edges[:-1]) / 2, column, [])
+    codes = _inputs.shown_categories(base, feature, column, _MOST_CATEGORIES)
+    names, cells = [partition.labels[code] for code in codes], np.array(codes, float)
+    if np.isnan(column).any():
+        names, cells = [*names, "(missing)"], np.append(cells, np.nan)
+    # A row of another category gets -1, which is off the axis. Jitter keeps the rest apart.
+    places = pd.Index(cells).get_indexer(column) + rng.uniform(-0.35, 0.35, len(column))
+    return _Side(np.arange(len(cells) + 1) - 0.5, cells, places, names)
+
+
+def _probabilities(
+    base: KnowledgeBase, held: dict[int, float], pair: list[int], across: _Side, up: _Side
+) -> np.ndarray:
+    """Return the cells up × the cells across × classes."""
+    typical = np.zeros(len(base.partitions))
+    typical[list(held)] = list(held.values())
+    points = np.stack(np.meshgrid(across.cells, up.cells), axis=2).reshape(-1, 2)
+    parts = []
+    for chunk in np.array_split(points, 1 + len(points) * len(typical) // _CHUNK_NUMBERS):
+        rows = np.tile(typical, (len(chunk), 1))
+        rows[:, pair] = chunk
+        parts.append(base.probabilities(rows))
+    return np.concatenate(parts).reshape(len(up.cells), len(across.cells), -1)
+
+
+def _draw_rows(
+    ax: Axes,
+    across: _Side,
+    up: _Side,
+    classes: np.ndarray,
+    colours: np.ndarray,
+    rng: np.random.Generator,
+) -> str:
+    inside = [(s.places >= s.edges[0]) & (s.places <= s.edges[-1]) for s in (across, up)]
+    visible, sizes = inside[0] & inside[1], np.bincount(classes)
+    present = np.flatnonzero(sizes)
+    quota = _MOST_POINTS if visible.sum() <= _MOST_POINTS else _MOST_POINTS // len(present)
+    drawn = 0
+    # The rarest class goes on top.
+    for k in present[np.argsort(-sizes[present], kind="stable")]:
+        rows = np.flatnonzero(visible & (classes == k))
+        rows = rng.choice(rows, min(quota, len(rows)), replace=False)
+        look = {"color": colours[k], "edgecolors": "white", "linewidths": 0.3}
+        ax.scatter(across.places[rows], up.places[rows], 14, marker=_marker(k), **look)
+        drawn += len(rows)
+    note = f"Points are {drawn:,} of {counted(len(classes), 'row')}"
+    note += f", at most {quota:,} of each class" * bool(drawn < visible.sum())
+    hidden = len(classes) - int(visible.sum())
+    return note + f"; outside the picture: {hidden:,}" * bool(hidden) + "."
+
+
+def _name_regions(
+    ax: Axes, base: KnowledgeBase, best: np.ndarray, across: _Side, up: _Side
+) -> None:
+    """Write each class in the middle of its region, since many colours are hard to tell apart."""
+    for k in np.unique(best):
+        depth = distance_transform_edt(np.pad(best == k, 1))[1:-1, 1:-1]
+        if (best == k).mean() > 0.01:
+            row, column = np.unravel_index(depth.argmax(), depth.shape)
+            place = across.edges[column : column + 2].mean(), up.edges[row : row + 2].mean()
+            box = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
+            name = wrapped(base.classes[k], 14)
+            ax.text(*place, name, ha="center", va="center", fontsize=SMALL, color=INK, bbox=box)
+
+
+def _name_axis(axis: Axis, side: _Side, partition: Partition) -> None:
+    name = partition.name
+    if side.names:
+        axis.set_ticks(range(len(side.names)), [wrapped(text, 20) for text in side.names])
+        if len(partition.labels) > _MOST_CATEGORIES:
+            name += f" ({_MOST_CATEGORIES} of {len(partition.labels):,} categories)"
+    axis.set_label_text(wrapped(name, 55, 2))
+
+
+def _held_note(base: KnowledgeBase, held: dict[int, float]) -> str:
+    parts = []
+    for feature, value in list(held.items())[:_MOST_HELD_NAMES]:
+        partition = base.partitions[feature]
+        if np.isnan(value):
+            shown = "missing"
+        elif isinstance(partition, NumericPartition):
+            shown = f"{value:.6g}"
+        else:
+            shown = partition.labels[int(value)] if value >= 0 else "an unseen category"
+        parts.append(f"{shortened(partition.name, 26)} = {shortened(shown, 20)}")
+    if more := len(held) - len(parts):
+        parts.append(f"and {more:,} more at their median or commonest value")
+    return f"Held at typical values: {', '.join(parts)}." if parts else ""
+
+
+def _marker(class_index: int) -> str:
+    return _MARKERS[class_index % len(_MARKERS)]

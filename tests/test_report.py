@@ -1,0 +1,106 @@
+import subprocess
+import sys
+from base64 import b64decode
+from html.parser import HTMLParser
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.image import imread
+
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier
+from pymoo_fuzzy.report import html_report
+
+NAMES = ["<script>a</script>", '"><img src=x> $\\bad{$']
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.images, self.texts = set(), [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.images += [dict(attributes)] * (tag == "img")
+
+    def handle_data(self, data):
+        self.texts += [data] * bool(data.strip())
+
+    def after(self, text, count):
+        start = self.texts.index(text) + 1
+        return self.texts[start : start + count]
+
+
+@pytest.fixture(scope="module")
+def table():
+    X = pd.DataFrame(np.random.default_rng(0).uniform(size=(200, 2)), columns=NAMES)
+    y = pd.Series(np.where(X.sum(axis=1).rank() > 150, "<b>", "a & b"), name="</title><i>")
+    return X, y
+
+
+@pytest.fixture(scope="module")
+def model(table):
+    rules = [f"IF {name} is at least High THEN <b>" for name in NAMES]
+    return FuzzyRuleClassifier(initial_rules=rules, max_rules=3, random_state=0).fit(*table)
+
+
+@pytest.fixture(scope="module")
+def page(model, table):
+    scores = pd.DataFrame({"<u>": [0.7, 0.8, 0.9], "failed": [0.5, np.nan, 0.5]})
+    return Page(html_report(model, *table, scores))
+
+
+def test_names_stay_text(page):
+    assert not page.tags & {"script", "b", "i", "u", "link", "a"}
+    assert "Fuzzy rules for </title><i>" in page.texts
+    assert {f"Labels of {name}" for name in NAMES} <= {image["alt"] for image in page.images}
+
+
+def test_tables_hold_the_classes_scores_and_rules(page, model):
+    assert page.after("share", 6) == ["<b>", "50", "25.0%", "a & b", "150", "75.0%"]
+    assert page.after("<u>", 4) == ["0.800", "0.100", "0.700", "0.900"]
+    assert page.after("failed", 4) == ["–"] * 4
+    assert set(model.audit().rules["rule"]) <= set(page.texts)
+
+
+def test_pictures_are_embedded(page):
+    for image in page.images:
+        kind, content = image["src"].split(",")
+        assert kind == "data:image/png;base64"
+        assert imread(BytesIO(b64decode(content)))[..., :3].std() > 0.05
+    titles = " ".join(image["alt"] for image in page.images)
+    assert all(word in titles for word in ("rules for", "Predicted", "tuning", "Convergence"))
+
+
+def test_a_model_without_rules_has_only_tables(model, table):
+    empty = FuzzyRuleClassifier.from_knowledge_base(model.knowledge_base_.with_rules([]), *table)
+    page = Page(html_report(empty, *table))
+    assert not page.images
+    assert not {"Learning", "Labels", "Cross-validated scores"} & set(page.texts)
+    assert any("If no rule fires" in text for text in page.texts)
+
+
+def test_chi_on_one_feature_needs_no_pyplot():
+    script = (
+        "import sys; from pymoo_fuzzy import ChiClassifier; from pymoo_fuzzy.report import *;"
+        "X, y = [[0], [1]], [0, 1]; page = html_report(ChiClassifier().fit(X, y), X, y);"
+        "print(page.count('<img'), 'matplotlib.pyplot' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"2", b"False"]
+
+
+def test_a_list_of_rows_gives_the_same_page_as_the_frame(table):
+    (X, y), chi = table, ChiClassifier().fit(*table)
+    same = html_report(chi, X.to_numpy().tolist(), y) == html_report(chi, X, y)
+    assert same  # no slow diff of the pictures
+
+
+def test_bad_input_is_named(table):
+    chi = ChiClassifier().fit(*table)
+    for scores in ({"a": [1]}, pd.DataFrame(), pd.DataFrame({"a": ["high"]})):
+        with pytest.raises(ValueError, match="scores must be a DataFrame of numbers"):
+            html_report(chi, *table, scores)
+    with pytest.raises(ValueError, match="y is None"):
+        html_report(chi, table[0], None)
