@@ -12,7 +12,11 @@ def check_option(name: str, value: object, options: Collection[str]) -> None:
 
 def check_integer(name: str, value: object, low: int, high: int | None = None) -> None:
     """Raise unless `value` is a whole number from `low` to `high`."""
-    if not isinstance(value, Integral) or int(value) < low or (high is not None and int(value) > high):
+    if (
+        not isinstance(value, Integral)
+        or int(value) < low
+        or (high is not None and int(value) > high)
+    ):
         bounds = f"from {low} to {high}" if high is not None else f"of at least {low}"
         raise ValueError(f"{name} must be a whole number {bounds}; got {value!r}.")
 

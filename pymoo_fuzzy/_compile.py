@@ -13,7 +13,7 @@ def kernel(fastmath: bool | set[str] = False) -> Callable[[Callable[..., Any]], 
     """
 
     def compile_function(function: Callable[..., Any]) -> Any:
-        options = {"nogil": True, "fastmath": fastmath, "error_model": "numpy"}
+        options: dict[str, Any] = {"nogil": True, "fastmath": fastmath, "error_model": "numpy"}
         try:
             return njit(cache=True, **options)(function)
         except RuntimeError:  # no cache folder is writable

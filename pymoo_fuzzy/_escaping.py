@@ -1,6 +1,7 @@
 """Keep users' text as text in other languages."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -17,12 +18,20 @@ _LATEX = str.maketrans(
         "\n": " ",
     }
 )
-_FORMULA = re.compile(r"(?![+-]?(\d+\.?\d*|\.\d+)$)[=+\-@\t\r]")
+# A number or a lone sign is a common class name, and no formula.
+_FORMULA = re.compile(r"(?![+-]\d*\.?\d*$)[=+\-@\t\r]")
 
 
 def latex_text(text: str) -> str:
     """Escape what LaTeX would take for a command."""
     return text.translate(_LATEX)
+
+
+def latex_tabular(cells: Iterable[Sequence[str]], layout: str) -> str:
+    """Return rows of text, the first of them the heading, as a table that needs no package."""
+    heading, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in cells)
+    body = [r"\hline", heading, r"\hline", *rows, r"\hline"]
+    return "\n".join([rf"\begin{{tabular}}{{{layout}}}", *body, r"\end{tabular}"])
 
 
 def spreadsheet_text(text: str) -> str:

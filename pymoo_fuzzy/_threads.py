@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Fixed, so that sums are added in the same order whatever the number of threads.
-_CHUNK_ROWS = 32_768
+_CHUNK_ROWS = 8_192
 # Below this many elementary steps, waking a thread costs more than it saves.
 _WORK_PER_THREAD = 400_000
 

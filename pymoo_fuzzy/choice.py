@@ -6,7 +6,6 @@ from numbers import Integral
 
 import numpy as np
 from pymoo.decomposition.weighted_sum import WeightedSum
-from pymoo.mcdm.pseudo_weights import PseudoWeights
 
 Choice = Callable[[np.ndarray], int]
 
@@ -44,6 +43,9 @@ def choose(choice: Choice | None, F: np.ndarray, merit: np.ndarray) -> int | Non
 
 
 def _by_pseudo_weights(weights: tuple[float, ...], F: np.ndarray) -> int:
+    # Imported late: pymoo's module uses a name that SciPy has deprecated, and warns.
+    from pymoo.mcdm.pseudo_weights import PseudoWeights
+
     if len(weights) != F.shape[1]:
         raise ValueError(f"There are {F.shape[1]} objectives but {len(weights)} pseudo-weights.")
     varies = np.ptp(F, axis=0) > 0

@@ -1,6 +1,5 @@
 """The learning loop: run, choose, mark; then tune."""
 
-import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,8 +10,6 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.problems import RuleGenerationProblem, TuningProblem
 from pymoo_fuzzy.settings import Tuning
 from pymoo_fuzzy.solver import Solver
-
-_TUNING_BUDGET = {"pop_size": int(os.environ.get("TP", 24)), "n_gen": int(os.environ.get("TG", 6))}
 
 
 def learn_rules(
@@ -40,6 +37,6 @@ def tune(
         return problem.original, []
     parts = tuning.algorithm, tuning.termination, tuning.callback, tuning.keep_operators
     chooser = ChoiceCallback(tuning.choice)
-    Solver(*parts, **_TUNING_BUDGET).solve(problem, chooser, seed=int(rng.integers(2**32)))
+    Solver(*parts, pop_size=24, n_gen=6).solve(problem, chooser, seed=int(rng.integers(2**32)))
     run = chooser.runs[-1]
     return problem.knowledge_base(run.X[run.chosen]), [run]

@@ -22,8 +22,6 @@ class Marking(ABC):
     log_odds: ClassVar[bool] = False
     #: How the rules combine: "additive" or "winning".
     reasoning: str = "additive"
-    #: A rule is only added if its accuracy is above this.
-    min_accuracy: float = 0.0
 
     @abstractmethod
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
@@ -47,7 +45,11 @@ class Marking(ABC):
 
     def budget(self, data: TrainingSet) -> int:
         """Return the most rules to learn from these real rows, where the user sets no limit."""
-        return 10 * len(data.classes)
+        return 6 * len(data.classes)
+
+    def least_accuracy(self, data: TrainingSet) -> float:
+        """Return the accuracy that a rule must exceed to be added."""
+        return 0.0
 
     def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         """Return the finished classifier for rules that will not change any more."""
@@ -66,8 +68,8 @@ class SoftMarking(Marking):
         How strongly weights are held near 0.
     price : float
         The default choice takes the best gain × price ** conditions.
-    min_accuracy : float
-        Learning stops when no rule gains more than this.
+    min_gain : float
+        Learning stops when no rule gains more than this, for each 400 of the rows' total weight.
     caution : float
         With balanced class weights, each class's score is raised by caution / √(its rows) at the
         end. Rules drawn around few rows are too tight for new rows of that class.
@@ -75,14 +77,14 @@ class SoftMarking(Marking):
 
     ridge: float = 1.0
     price: float = 0.75
-    min_accuracy: float = 0.5
+    min_gain: float = 0.5
     caution: float = 1.0
     log_odds: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         check_number("ridge", self.ridge, 1e-6, 1e6)
         check_number("price", self.price, 1e-6, 1)
-        check_number("min_accuracy", self.min_accuracy, 0, np.inf)
+        check_number("min_gain", self.min_gain, 0, np.inf)
         check_number("caution", self.caution, 0, 100)
 
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
@@ -101,11 +103,11 @@ class SoftMarking(Marking):
         return accuracy * self.price**n_conditions
 
     def budget(self, data: TrainingSet) -> int:
-        import os
-        # The rows outside the largest class are the scarce evidence.
-        scarce = data.class_sizes.sum() - data.class_sizes.max()
-        doublings = max(np.log2(scarce / 50), 0)
-        return round(float(os.environ.get("B0", 7)) + float(os.environ.get("B1", 1.5)) * doublings + float(os.environ.get("B2", 1.5)) * (len(data.classes) - 2))
+        return round(7 + 2.75 * data.abundance + 1.5 * (len(data.classes) - 2))
+
+    def least_accuracy(self, data: TrainingSet) -> float:
+        # On large data, a gain can be real and still not worth reading another rule.
+        return self.min_gain * max(1, data.weights.sum() / 400)
 
     def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         weighed = self.weigh(knowledge_base, data)
@@ -143,7 +145,10 @@ class HardMarking(Marking):
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         shares, _ = confidences(knowledge_base, data.values, data.y, data.weights)
         own = shares[knowledge_base.consequents, np.arange(knowledge_base.n_rules)]
-        return knowledge_base.with_weights(np.maximum(2 * own - 1, 0), knowledge_base.baseline)
+        # The default class is the one with the most weight on the rows that no rule reaches.
+        silent = ~knowledge_base.firing(data.sample.values).any(axis=0)
+        mass = np.bincount(data.sample.y, data.sample.weights * (silent + 1e-3))
+        return knowledge_base.with_weights(np.maximum(2 * own - 1, 0), mass / mass.sum())
 
     def marks(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
         # With balanced class weights, each class's rows sum to 1.

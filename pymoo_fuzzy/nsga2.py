@@ -10,7 +10,7 @@ from pymoo.core.variable import get
 
 from pymoo_fuzzy._checks import check_integer
 from pymoo_fuzzy._compile import kernel
-from pymoo_fuzzy.operators import Operators, default_operators
+from pymoo_fuzzy.operators import default_operators
 
 
 class ArrayNSGA2(NSGA2):
@@ -28,6 +28,10 @@ class ArrayNSGA2(NSGA2):
         What any pymoo `Algorithm` takes, such as `termination`, `callback` and `seed`.
     """
 
+    archive: Any
+    is_initialized: bool
+    termination: Any
+
     def __init__(
         self,
         pop_size: int = 64,
@@ -44,7 +48,7 @@ class ArrayNSGA2(NSGA2):
         self._built: dict[str, Population | None] = {}
         fixed = {"selection": None, "survival": None, "eliminate_duplicates": False}
         super().__init__(pop_size, None, crossover=None, mutation=None, **fixed, **kwargs)
-        self.operators = Operators(sampling, crossover, mutation, repair)
+        self.operators = [sampling, crossover, mutation, repair]
         self.termination = kwargs.get("termination")
 
     @property
@@ -85,8 +89,8 @@ class ArrayNSGA2(NSGA2):
     def _setup(self, problem: Problem, **kwargs: Any) -> None:
         if problem.has_constraints():
             raise ValueError("ArrayNSGA2 takes no constraints; use pymoo's NSGA2.")
-        pairs = zip(self.operators, default_operators(problem), strict=True)
-        self.operators = Operators(*(ours if own is None else own for own, ours in pairs))
+        pairs = zip(self.operators, default_operators(problem).values(), strict=True)
+        self.operators = [ours if own is None else own for own, ours in pairs]
 
     def _offspring(self) -> np.ndarray:
         sampling, crossover, mutation, repair = self.operators
@@ -129,7 +133,12 @@ class ArrayNSGA2(NSGA2):
     def _survive(self, X: np.ndarray, F: np.ndarray) -> None:
         rank, crowding = rank_and_crowding(F)
         order = np.lexsort((-crowding, rank))[: self.pop_size]
-        self.X, self.F, self._rank, self._crowding = X[order], F[order], rank[order], crowding[order]
+        self.X, self.F, self._rank, self._crowding = (
+            X[order],
+            F[order],
+            rank[order],
+            crowding[order],
+        )
         self._built = {}
 
     def _set_optimum(self, **kwargs: Any) -> None:
@@ -183,5 +192,5 @@ def _sort(
                 gap = (F[m, i] - F[m, j]) / (F[m, high] - F[m, low])
                 crowding[i] += gap
                 crowding[j] += gap
-            if i == low or i == high:
+            if j < 0 or i == high:
                 crowding[i] = np.inf

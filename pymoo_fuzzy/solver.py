@@ -123,7 +123,7 @@ def _check_dimensions(algorithm: Algorithm, problem: Problem) -> None:
 
 def _adopt_operators(algorithm: Algorithm, problem: Problem, keep: bool) -> None:
     start, mating = getattr(algorithm, "initialization", None), getattr(algorithm, "mating", None)
-    for name, ours in {} if keep else default_operators(problem)._asdict().items():
+    for name, ours in {} if keep else default_operators(problem).items():
         for holder in (algorithm, start, mating):
             if type(getattr(holder, name, None)) in _STOCK_OPERATORS:
                 setattr(holder, name, ours)

@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from pymoo_fuzzy import TrainingSet
+from tests import tables
+
 
 @pytest.fixture(scope="session")
 def shared_data():
@@ -11,3 +14,14 @@ def shared_data():
     if not folder:
         pytest.skip("PYMOO_FUZZY_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def loans():
+    """A messy table whose rare class depends on income, debt and job."""
+    return tables.loans()
+
+
+@pytest.fixture
+def data(loans):
+    return TrainingSet.from_table(*loans)

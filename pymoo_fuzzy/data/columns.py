@@ -38,7 +38,10 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
         written = pd.Series(texts, dtype=object)
         # Leading zeros mark a code, such as a postcode.
         is_code = written.str.match(r"0\d+$").any()
-        if not is_code and counts @ pd.to_numeric(written, errors="coerce").notna() > len(codes) / 2:
+        if (
+            not is_code
+            and counts @ pd.to_numeric(written, errors="coerce").notna() > len(codes) / 2
+        ):
             return encode_numbers(column, name), None
         if np.mean([bool(_DATE.match(text)) for text in texts[:200]]) > 0.8:
             return _leave_out(column, name, "holds dates or times; derive a number from it")

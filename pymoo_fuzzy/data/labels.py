@@ -21,12 +21,13 @@ _NAMES = {
     6: ("Very low", "Low", "Fairly low", "Fairly high", "High", "Very high"),
     7: ("Very low", "Low", "Fairly low", "Medium", "Fairly high", "High", "Very high"),
 }
-_TAIL = 0.025
-# A value this many times the central 95% span away from it is an outlier, even to "uniform".
+# The share of the weight that lies beyond each outer peak.
+_TAIL = 0.04
+# Inner peaks sit this far from even spacing towards their quantiles. Short of 1, they stay apart
+# where quantiles coincide.
+_TOWARDS_QUANTILES = 0.85
+# A value this many times the central span away from it is an outlier, even to "uniform".
 _OUTLIER_SPANS = 10
-import os
-_BLEND = float(os.environ.get("BLEND", 0))
-_TAIL = float(os.environ.get("TAIL", 0.025))
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,9 @@ class Labels:
         For a feature's name: a number of labels, their names from low to high, or a mapping
         from each name to its peak.
     spacing : {"adaptive", "uniform"}
-        "adaptive" spreads the peaks over the class-weighted central 95% of the values, and gives
-        a feature with few different values one label for each. "uniform" spreads them evenly
-        over the range, leaving out only gross outliers.
+        "adaptive" puts the peaks near class-weighted quantiles, and gives a feature with few
+        different values one label for each. "uniform" spreads them evenly over the range,
+        leaving out only gross outliers.
     domains : mapping or sequence, optional
         A `(low, high)` over which to spread the peaks evenly: by feature name, or one for each
         feature with None where the data is to decide.
@@ -135,7 +136,8 @@ def _adaptive_peaks(
     low, high = quantiles[0], quantiles[-1]
     if not _far_apart(low, high):
         return _evenly(ordered[0], ordered[-1], count)
-    return ((1 - _BLEND) * np.array(_evenly(low, high, count)) + _BLEND * quantiles).tolist()
+    even = np.array(_evenly(low, high, count))
+    return (even + _TOWARDS_QUANTILES * (quantiles - even)).tolist()
 
 
 def _range_without_outliers(ordered: np.ndarray, mass: np.ndarray) -> tuple[float, float]:

@@ -1,7 +1,7 @@
 """Validate arrays and frames, and encode them as one matrix of floats."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -50,19 +50,19 @@ def learn_table(X: Any) -> Table:
 def encode(
     X: Any,
     knowledge_base: KnowledgeBase,
+    features: Iterable[int] | None = None,
     *,
     by_name: bool = True,
-    every_feature: bool = False,
     owner: str = "the model",
 ) -> np.ndarray:
     """Return rows in the form that a knowledge base's methods take.
 
-    A frame's columns are matched by name, and only those that the rules use are needed, unless
-    `every_feature` is set. An array's, or with `by_name=False` a frame's, are matched by position.
+    A frame's columns are matched by name, and only `features` are needed and encoded: by default
+    those that the rules use. An array's, or with `by_name=False` a frame's, go by position.
     """
     table, partitions = as_table(X), knowledge_base.partitions
     expected = [partition.name for partition in partitions]
-    names = _names(table) if by_name and isinstance(table, pd.DataFrame) else expected
+    names = _names(table) if by_name and hasattr(X, "columns") else expected
     if len(names) != table.shape[1]:
         raise ValueError(
             f"X has {table.shape[1]} features, but {owner} is expecting {len(expected)} features "
@@ -76,7 +76,7 @@ def encode(
             values = table if isinstance(table, np.ndarray) else table.to_numpy(float)
             _check_finite(values, names)
             return values
-    used = range(len(partitions)) if every_feature else knowledge_base.used_features
+    used = knowledge_base.used_features if features is None else features
     return _encode_columns(pd.DataFrame(table, copy=False), names, partitions, set(used))
 
 

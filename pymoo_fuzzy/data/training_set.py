@@ -15,8 +15,8 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Rule
 
-import os
-SAMPLE_ROWS = int(os.environ.get("SAMPLE", 16_000))
+# Search and tuning use at most this many rows, which fit the processor's cache.
+SAMPLE_ROWS = 16_000
 # With fewer categories than this, a group of them says nothing that one does not.
 FEWEST_GROUPED = 4
 
@@ -70,7 +70,7 @@ class TrainingSet:
         used as they are.
         """
         if isinstance(labels, KnowledgeBase):
-            table = Table(encode(X, labels, every_feature=True), [], {})
+            table = Table(encode(X, labels, range(len(labels.partitions))), [], {})
         else:
             table = learn_table(X)
         classes, codes = learn_classes(y, len(table.values))
@@ -91,7 +91,9 @@ class TrainingSet:
                 raise ValueError(f"The rules are for {labels.classes}, but y holds {classes}.")
             partitions: Sequence[Partition] = labels.partitions
         else:
-            partitions = data._place(table, labels if isinstance(labels, Labels) else Labels(labels))
+            partitions = data._place(
+                table, labels if isinstance(labels, Labels) else Labels(labels)
+            )
         placed = replace(data, partitions=tuple(partitions))
         vars(placed).update({name: vars(data)[name] for name in vars(data).keys() - vars(placed)})
         return placed
@@ -101,10 +103,18 @@ class TrainingSet:
         """The number of real rows in each class."""
         return np.bincount(self.y, self.counts, len(self.classes))
 
+    @property
+    def abundance(self) -> float:
+        """How often the rows outside the largest class double from 50; budgets follow it."""
+        scarce = self.class_sizes.sum() - self.class_sizes.max()
+        return float(np.clip(np.log2(scarce / 50), 0, 9))
+
     @cached_property
     def weights(self) -> np.ndarray:
         """Each row's weight in learning: its count times its class's weight."""
-        return self.counts * class_factors(self.class_weight, self.classes, self.class_sizes)[self.y]
+        return (
+            self.counts * class_factors(self.class_weight, self.classes, self.class_sizes)[self.y]
+        )
 
     @cached_property
     def sample(self) -> "TrainingSet":
@@ -119,7 +129,11 @@ class TrainingSet:
 
         `options` are further parameters of `KnowledgeBase`, such as `t_norm` and `reasoning`.
         """
-        shares = self.class_sizes / self.class_sizes.sum()
+        # Balanced weights make all classes equal, and then the commonest is the default class.
+        sizes = np.bincount(
+            self.y, self.counts if self.class_weight == "balanced" else self.weights
+        )
+        shares = sizes / sizes.sum()
         options = {"baseline": () if options.get("log_odds") else shares, **options}
         empty = KnowledgeBase(self.partitions, self.classes.tolist(), target=self.target, **options)
         return empty.with_rules(rules)

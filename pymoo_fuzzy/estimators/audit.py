@@ -1,18 +1,19 @@
 """The rules with their evidence, and each label in its feature's own units."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from math import isfinite
 
 import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy._escaping import latex_text
+from pymoo_fuzzy._escaping import latex_tabular, latex_text
 from pymoo_fuzzy.estimators.assessment import Assessment
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 from pymoo_fuzzy.fuzzy.rules import describe_labels
 
 _CORNERS = ["starts", "full_from", "full_to", "ends"]
+_LATEX_ROWS = 12
 _INTERVAL_NOTE = "The labels are interval-valued: these are their lower bounds."
 
 
@@ -57,9 +58,9 @@ class Audit:
     def to_latex(self) -> str:
         """Return a LaTeX fragment that needs no package."""
         notes = latex_text(" ".join(self._notes)).replace("×", r"$\times$")
-        rules = _latex_table(self._rule_cells(), r"lp{0.3\linewidth}lrrrr")
+        rules = _latex_table(self._rule_cells(), r"lp{0.3\linewidth}p{0.16\linewidth}rrrr")
         labels = _latex_table(self._label_cells(), r"p{0.22\linewidth}lp{0.45\linewidth}")
-        return "\n\n".join([rules, notes, labels]) + "\n"
+        return "\n\n\\medskip\n".join([rules, rf"\noindent {notes}", labels]) + "\n"
 
     def to_html(self) -> str:
         """Return an HTML fragment."""
@@ -78,7 +79,7 @@ class Audit:
         cells = [["", "IF", f"THEN {self._target}", "weight", "coverage", "precision", "lift"]]
         for number, words, label, weight, coverage, precision, lift in self.rules.itertuples():
             evidence = [f"{precision:.1%}", f"{lift:.2f}"] if isfinite(lift) else ["–", "–"]
-            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", f"{coverage:.1%}"])
+            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", _percent(coverage)])
             cells[-1] += evidence
         return cells
 
@@ -105,10 +106,16 @@ def _text_table(cells: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def _latex_table(cells: Iterable[Sequence[str]], layout: str) -> str:
-    heading, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in cells)
-    body = [r"\hline", heading, r"\hline", *rows, r"\hline"]
-    return "\n".join([rf"\noindent\begin{{tabular}}{{{layout}}}", *body, r"\end{tabular}"])
+def _latex_table(cells: Sequence[Sequence[str]], layout: str) -> str:
+    # A tabular cannot break across pages, nor a name at an underscore, unless it is helped to.
+    starts = range(1, len(cells), _LATEX_ROWS)
+    tables = (latex_tabular([cells[0], *cells[i : i + _LATEX_ROWS]], layout) for i in starts)
+    small = r"{\noindent\small\setlength{\tabcolsep}{3pt}%"
+    return "\n\n".join(f"{small}\n{table}}}" for table in tables).replace(r"\_", r"\_\allowbreak{}")
+
+
+def _percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
 def _html_table(cells: Sequence[Sequence[str]]) -> str:

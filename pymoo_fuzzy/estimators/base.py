@@ -2,10 +2,11 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -27,6 +28,7 @@ from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
 from pymoo_fuzzy.settings import Tuning
 
 _MOST_REPEATED_ROWS = 20_000
+_PYMOO_PARTS = ("algorithm", "callback", "search", "tuning")
 
 
 class Learned(NamedTuple):
@@ -90,14 +92,27 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
         """Return the rules with their statistics, and what each label means."""
         return Audit(self._state().model)
 
-    def encode(self, X: Any) -> np.ndarray:
-        """Return rows as the methods of `knowledge_base_` take them."""
+    def encode(self, X: Any, features: Iterable[int] | None = None) -> np.ndarray:
+        """Return rows as the methods of `knowledge_base_` take them.
+
+        Only the columns at the positions `features` are filled: by default, those that rules use.
+        """
         by_name = self._state().from_frame
-        return encode(X, self.knowledge_base_, by_name=by_name, owner=type(self).__name__)
+        return encode(X, self.knowledge_base_, features, by_name=by_name, owner=type(self).__name__)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, whole or not at all. `load_model` reads it."""
         write_model(path, self, self._state())
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Several of pymoo's algorithms hold local functions, which plain pickle refuses.
+        state = dict(super().__getstate__())
+        parts = {name: state.pop(name) for name in _PYMOO_PARTS if state.get(name)}
+        return {**state, "_pymoo_parts": cloudpickle.dumps(parts)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        super().__setstate__({**cloudpickle.loads(state.pop("_pymoo_parts")), **state})
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -128,7 +143,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
     ) -> Self:
         from_frame = hasattr(X, "columns")
         has_names = from_frame and all(isinstance(column, str) for column in X.columns)
-        return self._restore(Fitted(tuple(models), real.classes, tuple(runs), from_frame, has_names))
+        return self._restore(
+            Fitted(tuple(models), real.classes, tuple(runs), from_frame, has_names)
+        )
 
     def _restore(self, fitted: Fitted) -> Self:
         self._fitted = fitted
@@ -136,7 +153,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
         self.classes_, self.runs_ = fitted.classes, fitted.runs
         names = [partition.name for partition in self.knowledge_base_.partitions]
         self.n_features_in_ = len(names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if fitted.has_names:
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
@@ -154,7 +171,8 @@ def resampled(real: TrainingSet, sampler: Any, rng: np.random.Generator) -> Trai
     picks = np.repeat(np.arange(len(repeats)), repeats)
     categorical = np.array([isinstance(p, CategoricalPartition) for p in real.partitions])
     given = real.values[picks], real.y[picks], (real.counts / repeats)[picks]
-    values, y, counts = resample(sampler, *given, categorical, int(rng.integers(2**31)))
+    seed, classes = int(rng.integers(2**31)), real.classes.tolist()
+    values, y, counts = resample(sampler, *given, categorical, seed, classes)
     return replace(real, values=values, y=y, counts=counts)
 
 

@@ -65,4 +65,6 @@ class ChiClassifier(RuleClassifier):
         )
         data = resampled(real, self.sampler, rng)
         rules = chi_rules(data, self.t_norm, self.reasoning, self.rule_weight)
+        if data is not real:  # resampled classes are all about as common
+            rules = rules.with_weights(rules.weights, real.knowledge_base().baseline)
         return Learned(rules, [], real, data)

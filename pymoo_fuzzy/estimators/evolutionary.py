@@ -1,7 +1,5 @@
 """The evolutionary rule learner as a scikit-learn classifier."""
 
-import copy
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Self
@@ -153,14 +151,13 @@ class FuzzyRuleClassifier(RuleClassifier):
         state = self._state()
         check_integer("point", point, -len(state.models), len(state.models) - 1)
         models = state.models[: point % len(state.models) + 1]
-        smaller = copy.copy(self)._restore(state._replace(models=models))
+        smaller = type(self)(**self.get_params(deep=False))._restore(state._replace(models=models))
         if len(models) < len(state.models):
             smaller.max_rules = smaller.knowledge_base_.n_rules
         return smaller
 
     def _learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         search, tuning = self._search(), tuning_settings(self.tuning)
-        solver = Solver(self.algorithm, self.termination, self.callback, search.keep_operators, int(os.environ.get("POP", 64)), int(os.environ.get("GEN", 12)))
         if self.max_rules is not None:
             check_integer("max_rules", self.max_rules, max(len(self._given_rules()), 1))
         real = TrainingSet.from_table(
@@ -181,20 +178,24 @@ class FuzzyRuleClassifier(RuleClassifier):
             t_norm=search.t_norm,
             rules=self._given_rules(),
         )
+        parts = self.algorithm, self.termination, self.callback, search.keep_operators
+        solver = Solver(*parts, n_gen=round(12 + 2 * real.abundance))
         budget = self.max_rules or problem.n_given + search.marking.budget(real)
         steps: Iterable[Any] = learn_rules(problem, solver, search.choice, budget, rng)
         if self.progress:
             steps = tqdm(steps, "Learning rules", budget - problem.n_given, unit="rule")
         runs, rules = list(steps), problem.learned
         if tuning:
-            rules, tuning_runs = tune(LateralTuningProblem(rules, data, price=float(os.environ.get("TPRICE", 8))), tuning, rng)
+            rules, tuning_runs = tune(LateralTuningProblem(rules, data), tuning, rng)
             runs += tuning_runs
         return Learned(self._finished(rules, data), runs, real, data)
 
     def _assess(self, learned: Learned) -> list[Assessment]:
         rules, real = learned.knowledge_base, learned.real
         whole, front = assess(rules, real), list[Assessment]()
-        for size in range(max(len(self._given_rules()), 1), rules.n_rules):
+        sizes = range(max(len(self._given_rules()), 1), rules.n_rules)
+        # Past ten rules the points thin out, since one rule more then changes little.
+        for size in [n for n in sizes if n <= 10 or n % (n // 5) == 0]:
             first = replace(rules, rules=rules.rules[:size])
             point = assess(self._finished(first, learned.training.sample), real, whole)
             if not front or point.balanced_accuracy > front[-1].balanced_accuracy:

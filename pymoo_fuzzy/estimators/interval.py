@@ -69,7 +69,9 @@ class IntervalClassifier(RuleClassifier):
         self._check_contrast(rules)
         rules = learner._reweigh(rules, data)
         if tuning:
-            rules, tuning_runs = tune(WidthTuningProblem(rules, data, matching=matching), tuning, rng)
+            rules, tuning_runs = tune(
+                WidthTuningProblem(rules, data, matching=matching), tuning, rng
+            )
             rules, runs = learner._reweigh(rules, data), runs + tuning_runs
         return Learned(rules, runs, real, data)
 
@@ -79,15 +81,20 @@ class IntervalClassifier(RuleClassifier):
         return ChiClassifier() if self.estimator is None else self.estimator
 
     def _check_contrast(self, knowledge_base: KnowledgeBase) -> None:
-        contrasts = (max(c.degrees) - min(c.degrees) for c in knowledge_base.curves.values())
-        contrast = max(contrasts, default=1)
+        # Without each curve's highest knot: a singleton right on a peak is a quirk of the grid.
+        curves = [sorted(curve.degrees)[:-1] for curve in knowledge_base.curves.values()]
+        # Relative, since degrees that are all small still keep their proportions.
+        contrast = max((1 - c[0] / c[-1] if c[-1] > 1e-6 else 0 for c in curves), default=1)
         what = f"similarity={self.similarity!r} with inputs={self.inputs!r}"
         advice = "Use inputs='gaussian' with a spread near 0.15."
         if contrast < 1e-9:
-            raise ValueError(f"{what} cannot tell labels apart: every value matches alike. {advice}")
-        # Jaccard's degrees are small throughout, but they keep their proportions.
-        if contrast < _FAINT * max((max(c.degrees) for c in knowledge_base.curves.values()), default=0):
-            warnings.warn(f"{what} can barely tell labels apart. {advice}", UserWarning, stacklevel=4)
+            raise ValueError(
+                f"{what} cannot tell labels apart: every value matches alike. {advice}"
+            )
+        if contrast < _FAINT:
+            warnings.warn(
+                f"{what} can barely tell labels apart. {advice}", UserWarning, stacklevel=4
+            )
 
     def _n_jobs(self) -> int | None:
         return self._learner()._n_jobs()

@@ -20,10 +20,11 @@ class Needs:
 
     categories: Mapping[str, Collection[str]] = field(default_factory=dict)
     columns: frozenset[str] | None = None
+    dropped: frozenset[str] = frozenset()
 
     def uses(self, name: str) -> bool:
         """Tell whether a fault in this column matters."""
-        return self.columns is None or name in self.columns
+        return name not in self.dropped and (self.columns is None or name in self.columns)
 
     def expects_numbers(self, name: str) -> bool:
         """Tell whether the model is known to use this column as a number."""

@@ -17,7 +17,7 @@ DATA_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 
 
 def read_dataset(
-    path: str | PathLike[str], target: str | None = None
+    path: str | PathLike[str], target: str | None = None, *, drop: Collection[str] = ()
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Read the features and classes in a KEEL, ARFF, CSV, TSV, Excel or Parquet file.
 
@@ -27,6 +27,8 @@ def read_dataset(
         A file with one of the ``DATA_SUFFIXES``.
     target : str, optional
         The class column. By default the declared output, else the last column.
+    drop : collection of str, optional
+        Columns to leave out. They may hold anything.
 
     Returns
     -------
@@ -44,18 +46,21 @@ def read_dataset(
         If the file cannot be opened.
     """
     with _naming(path) as file:
-        table, header = _read(file, Needs())
+        table, header = _read(file, Needs(dropped=frozenset(drop)))
         if target is None:
             target = declared_target(header) if header else table.columns[-1]
-        if target not in table.columns:
+        if absent := [name for name in (target, *drop) if name not in table.columns]:
             raise ValueError(
-                f"there is no column {quote(str(target))}; "
+                f"there is no column {quote(str(absent[0]))}; "
                 f"the columns are {quote_all(table.columns)}"
             )
+        if target in drop:
+            raise ValueError(f"the target {quote(target)} cannot be left out; name another")
         y = table.pop(target)
+        table = table.drop(columns=list(drop)) if drop else table
         if header:
             check_classes(y, header.attributes[target])
-            features = declared_features(header, target)
+            features = [name for name in declared_features(header, target) if name not in drop]
             table = table if len(features) == table.shape[1] else table[features].copy()
             domains = {name: header.attributes[name].domain for name in features}
             table.attrs["domains"] = {name: pair for name, pair in domains.items() if pair}

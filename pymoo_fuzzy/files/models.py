@@ -87,11 +87,15 @@ class _Reader:
         flags = [document[name] for name in ("from_frame", "has_names", "log_odds")]
         _require(all(isinstance(flag, bool) for flag in flags), "a flag is not true or false")
         curves = {
-            self.condition(curve["condition"]): Curve(tuple(curve["knots"]), tuple(curve["degrees"]))
+            self.condition(curve["condition"]): Curve(
+                tuple(curve["knots"]), tuple(curve["degrees"])
+            )
             for curve in document["curves"]
         }
         shared = {name: document[name] for name in ("t_norm", "reasoning", "log_odds", "target")}
-        empty = KnowledgeBase(tuple(self.partitions), self.classes.tolist(), curves=curves, **shared)
+        empty = KnowledgeBase(
+            tuple(self.partitions), self.classes.tolist(), curves=curves, **shared
+        )
         models = [self.model(part, empty) for part in [*document["smaller_models"], document]]
         runs = tuple(map(self.run, document["runs"]))
         return Fitted(tuple(models), self.classes, runs, *flags[:2])

@@ -28,7 +28,9 @@ def newton_sums(
     n_classes = n_parameters - n_inputs
     x = np.empty((n_parameters, _BLOCK))
     p = np.empty((n_classes, _BLOCK))
-    xp = np.empty((n_parameters, _BLOCK))
+    # The Hessian only steers, so single precision will do. Its factors are w·x·p, and x·(1 - p)
+    # for a parameter of the same class or -x·p for one of another.
+    factors = np.empty((3, n_parameters, _BLOCK), np.float32)
     loss = 0.0
     for origin in range(0, len(y), _BLOCK):
         n = min(_BLOCK, len(y) - origin)
@@ -56,13 +58,14 @@ def newton_sums(
         for a in range(n_parameters):
             k, slope = owners[a], 0.0
             for i in range(n):
-                xp[a, i] = x[a, i] * p[k, i]
-                slope += w[i] * (xp[a, i] - (x[a, i] if truth[i] == k else 0.0))
+                xp = x[a, i] * p[k, i]
+                slope += w[i] * (xp - (x[a, i] if truth[i] == k else 0.0))
+                factors[0, a, i], factors[1, a, i], factors[2, a, i] = w[i] * xp, x[a, i] - xp, -xp
             gradient[a] += slope
             for b in range(a + 1):
-                same, curvature = 1.0 if owners[b] == k else 0.0, 0.0
+                side, curvature = 1 if owners[b] == k else 2, np.float32(0)
                 for i in range(n):
-                    curvature += w[i] * xp[a, i] * (same * x[b, i] - xp[b, i])
+                    curvature += factors[0, a, i] * factors[side, b, i]
                 hessian[a, b] += curvature
                 hessian[b, a] = hessian[a, b]
     return loss

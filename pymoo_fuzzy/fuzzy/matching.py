@@ -60,7 +60,9 @@ class IntervalMatching:
     def widen(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
         """Return the same rules with interval-valued labels, matched in this way."""
         partitions = [
-            replace(p, widths=(self.width,) * len(p.labels)) if isinstance(p, NumericPartition) else p
+            replace(p, widths=(self.width,) * len(p.labels))
+            if isinstance(p, NumericPartition)
+            else p
             for p in knowledge_base.partitions
         ]
         curves = self._curves(knowledge_base, partitions)
@@ -68,7 +70,9 @@ class IntervalMatching:
 
     def tabulate(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
         """Return the knowledge base with curves for the widths that its partitions hold."""
-        return replace(knowledge_base, curves=self._curves(knowledge_base, knowledge_base.partitions))
+        return replace(
+            knowledge_base, curves=self._curves(knowledge_base, knowledge_base.partitions)
+        )
 
     def _curves(self, knowledge_base: KnowledgeBase, partitions: Any) -> dict[Any, Curve]:
         curves = {}
@@ -107,7 +111,9 @@ def _curve(
     steps = (len(peaks) - 1) * 16 * -(-_GRID_STEPS // (16 * (len(peaks) - 1)))
     grid = np.unique(np.clip([*np.linspace(0, 1, steps + 1), *kinks], 0, 1))
     grid = grid[np.diff(grid, prepend=-1) > 1e-10]
-    lower, upper = (np.where(bound > 1e-9, bound, 0) for bound in label_bounds(grid, corners, width))
+    lower, upper = (
+        np.where(bound > 1e-9, bound, 0) for bound in label_bounds(grid, corners, width)
+    )
     if matching.similarity is None:
         degrees = (lower + upper) / 2
     else:

@@ -102,7 +102,7 @@ def softmax_regression(
             hessian[held], hessian[:, held], gradient[held] = 0, 0, 0
             hessian[held, held] = 1
         # The damping only matters where rounding would make the matrix singular.
-        hessian.flat[:: size + 1] *= 1 + 1e-10
+        hessian.flat[:: size + 1] *= 1 + 1e-5
         step = np.linalg.solve(hessian, gradient)
         point = np.maximum(point - step / max(1, np.abs(step).max() / 8), floor)
         if gradient @ step < _TOLERANCE * loss:
@@ -112,8 +112,11 @@ def softmax_regression(
 
 
 def _typed(batch: Batch, n_inputs: int, n_classes: int) -> Batch:
-    inputs, y = np.require(batch.inputs, np.float32, "CW"), np.require(batch.y, np.int64, "CW")
-    weights = np.require(batch.weights, float, "CW")
+    inputs, y = (
+        np.require(batch.inputs, np.float32, ["C", "W"]),
+        np.require(batch.y, np.int64, ["C", "W"]),
+    )
+    weights = np.require(batch.weights, float, ["C", "W"])
     fits = inputs.shape == (n_inputs, len(y)) and weights.shape == y.shape
     if not fits or y.view(np.uint64).max() >= n_classes:
         raise ValueError("There must be one known class and one weight for each row.")

@@ -1,6 +1,6 @@
 """Sampling, crossover, mutation and repair for our problems, usable with any pymoo algorithm."""
 
-from pymoo_fuzzy.operators.defaults import Operators, default_operators
+from pymoo_fuzzy.operators.defaults import default_operators
 from pymoo_fuzzy.operators.sampling import ConditionSampling, RowSampling, TuningSampling
 from pymoo_fuzzy.operators.variation import FuzzyPM, FuzzySBX, LengthRepair
 
@@ -9,7 +9,6 @@ __all__ = [
     "FuzzyPM",
     "FuzzySBX",
     "LengthRepair",
-    "Operators",
     "RowSampling",
     "TuningSampling",
     "default_operators",

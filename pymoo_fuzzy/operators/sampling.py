@@ -25,7 +25,9 @@ class ConditionSampling(Sampling):
         luck = random_state.random((n_samples, code.max_conditions))
         terms = draw_terms(problem, classes[:, None], luck)
         terms[:, -1] = first  # last, so that it wins over a drawn term on the same feature
-        lengths = random_state.integers(min(2, code.max_conditions), code.max_conditions + 1, n_samples)
+        lengths = random_state.integers(
+            min(2, code.max_conditions), code.max_conditions + 1, n_samples
+        )
         lengths[:n_best] = 1
         terms[np.arange(code.max_conditions, 0, -1) > lengths[:, None]] = -1
         return code.encode(terms, classes)

@@ -1,6 +1,5 @@
 """Check what a plot is given, and decide what part of it to show."""
 
-from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
@@ -8,12 +7,10 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from pymoo_fuzzy._checks import check_integer
-from pymoo_fuzzy.data.tables import encode
 from pymoo_fuzzy.data.targets import learn_classes
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
-from pymoo_fuzzy.fuzzy.rules import Condition, Rule
 
 # A value is an outlier if it lies this many times the bulk's width beyond the bulk.
 _FENCE = 1.5
@@ -39,13 +36,6 @@ def feature_index(base: KnowledgeBase, feature: str | int) -> int:
     if not base.partitions[feature].labels:
         raise ValueError(f"{names[feature]!r} has no labels: it is constant, or was left out.")
     return int(feature)
-
-
-def encoded(model: RuleClassifier, X: Any, features: Iterable[int]) -> np.ndarray:
-    """Return encoded rows that hold these features, whether or not the rules use them."""
-    # Encoding skips the columns that no rule needs.
-    needs = model.knowledge_base_.with_rules(Rule((Condition(f, ()),), 0) for f in features)
-    return encode(X, needs, by_name=model._state().from_frame, owner=type(model).__name__)
 
 
 def class_indices(base: KnowledgeBase, y: Any, n_rows: int) -> np.ndarray:

@@ -59,7 +59,7 @@ def plot_labels(
     index = _inputs.feature_index(base, feature)
     if X is None and y is not None:
         raise ValueError("y was given without X.")
-    column = np.empty(0) if X is None else _inputs.encoded(model, X, [index])[:, index]
+    column = np.empty(0) if X is None else model.encode(X, [index])[:, index]
     classes = _inputs.class_indices(base, y, len(column))
     groups = _groups(base, column, classes, by_class=y is not None)
     partition = base.partitions[index]

@@ -60,7 +60,7 @@ def plot_surface(
     base = _inputs.knowledge_base(model)
     ranked = _inputs.ranked_features(base, _inputs.rule_strengths(model))
     pair = _pair(base, ranked, features)
-    values = _inputs.encoded(model, X, {*pair, *ranked})
+    values = model.encode(X, {*pair, *ranked})
     classes = _inputs.class_indices(base, y, len(values))
     held = {f: _typical(base.partitions[f], values[:, f]) for f in ranked if f not in pair}
     rng = np.random.default_rng(0)

@@ -66,7 +66,7 @@ class Chromosome:
 
     def decode(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the terms (padded with -1) and the class of each row of any real matrix."""
-        X = np.require(X, float, "CW")
+        X = np.require(X, float, ["C", "W"])
         if not self.conditions:
             raise ValueError("No feature varies, so there is no rule to find.")
         if X.ndim != 2 or X.shape[1] != len(self.upper):

@@ -103,7 +103,7 @@ class RuleGenerationProblem(Problem):
         """Return what the default choice maximises; -inf for a rule that is not worth adding."""
         found = self.candidates(X)
         merit = self.marking.merit(found.accuracy, found.n_conditions)
-        return np.where(found.accuracy > self.marking.min_accuracy, merit, -np.inf)
+        return np.where(found.accuracy > self.marking.least_accuracy(self.rows), merit, -np.inf)
 
     @cached_property
     def single_accuracy(self) -> np.ndarray:
@@ -114,9 +114,10 @@ class RuleGenerationProblem(Problem):
 
     @cached_property
     def term_odds(self) -> np.ndarray:
-        """Cumulative odds of proposing each term for each class; class `k`'s run from k to k + 1."""
-        promise = np.sqrt(np.maximum(self.single_accuracy, 0)) ** POWER
-        odds = (promise + (promise.mean(axis=1, keepdims=True) + 1e-12) * FLOOR).cumsum(axis=1)
+        """Cumulative odds of proposing each term, by class; class k's run from k to k + 1."""
+        promise = np.maximum(self.single_accuracy, 0)
+        # A third of the proposals are blind, since a term may only be good in company.
+        odds = (promise + promise.mean(axis=1, keepdims=True) / 2 + 1e-12).cumsum(axis=1)
         return odds / odds[:, -1:] + np.arange(len(odds))[:, None]
 
     def _accuracy(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -127,17 +128,14 @@ class RuleGenerationProblem(Problem):
         out["F"] = evaluate(self.objectives, self.candidates(X), len(X))
 
     def _mark(self, knowledge_base: KnowledgeBase) -> None:
-        self.learned = without_idle_rules(self.marking.weigh(knowledge_base, self.rows), self.n_given)
-        self.marks = np.require(self.marking.marks(self.learned, self.rows), np.float32, "CW")
+        self.learned = without_idle_rules(
+            self.marking.weigh(knowledge_base, self.rows), self.n_given
+        )
+        self.marks = np.require(self.marking.marks(self.learned, self.rows), np.float32, ["C", "W"])
         self._totals = self.marks[1].sum(axis=1, dtype=float)
         self._taken = self.chromosome.terms_of(self._tried)
         for stale in ("single_accuracy", "term_odds"):
-            vars(self).pop(stale, None)
-
-
-import os
-POWER = float(os.environ.get("POWER", 2))
-FLOOR = float(os.environ.get("FLOOR", 0.5))
+            self.__dict__.pop(stale, None)
 
 
 def without_idle_rules(knowledge_base: KnowledgeBase, n_kept: int) -> KnowledgeBase:

@@ -57,7 +57,9 @@ class TuningProblem(Problem):
         else:
             self._usual = known.weighted_error, known.interpretability_loss
         self.objectives = tuple(objectives or self._usual)
-        self.labels = sorted({a for c in knowledge_base.engine.conditions if (a := self._anchor(c))})
+        self.labels = sorted(
+            {a for c in knowledge_base.engine.conditions if (a := self._anchor(c))}
+        )
         self.origin = np.array(
             [getattr(self._partition(feature), self.field)[label] for feature, label in self.labels]
         )
@@ -142,7 +144,7 @@ class LateralTuningProblem(TuningProblem):
         data: TrainingSet,
         objectives: Sequence[known.Objective] | None = None,
         *,
-        price: float = 8.0,
+        price: float = 3.0,
     ) -> None:
         super().__init__(knowledge_base, data, objectives, price)
         gene_of = {label: gene for gene, label in enumerate(self.labels)}
@@ -195,7 +197,7 @@ class WidthTuningProblem(TuningProblem):
         objectives: Sequence[known.Objective] | None = None,
         *,
         matching: IntervalMatching | None = None,
-        price: float = 8.0,
+        price: float = 3.0,
     ) -> None:
         self.matching = matching or IntervalMatching()
         start = knowledge_base if knowledge_base.curves else self.matching.widen(knowledge_base)

@@ -1,5 +1,6 @@
 """Run a private copy of a user's sampler on classes that may be tiny or far apart."""
 
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -30,7 +31,7 @@ _UNSUITED_DATA = (
 _SEARCH_ONE_CLASS = (ADASYN, CondensedNearestNeighbour, NearMiss, OneSidedSelection)
 
 
-def seeded_steps(sampler: Any, seed: int | None) -> list[Any]:
+def seeded_steps(sampler: Any, seed: int | None, classes: Sequence[Any]) -> list[Any]:
     """Return a seeded copy of the sampler, or of each sampler in a pipeline."""
     rng = np.random.default_rng(seed)
     steps = [_for_embedded_rows(clone(step)) for step in _steps(sampler)]
@@ -38,7 +39,20 @@ def seeded_steps(sampler: Any, seed: int | None) -> list[Any]:
         for name, value in step.get_params().items():
             if name.rpartition("__")[2] == "random_state" and value is None:
                 step.set_params(**{name: int(rng.integers(2**31))})
+            elif name.endswith("sampling_strategy") and classes and isinstance(value, dict | list):
+                step.set_params(**{name: _by_index(value, classes)})
     return steps
+
+
+def _by_index(strategy: dict[Any, int] | list[Any], classes: Sequence[Any]) -> Any:
+    if unknown := [label for label in strategy if label not in classes]:
+        raise ValueError(f"sampling_strategy names {unknown}, but the classes are {classes}.")
+    indices = [classes.index(label) for label in strategy]
+    return (
+        indices
+        if isinstance(strategy, list)
+        else dict(zip(indices, strategy.values(), strict=True))
+    )
 
 
 def run(sampler: Any, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """Resample a table of numbers, categories and gaps with any imbalanced-learn sampler."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,14 @@ def resample(
     weights: np.ndarray,
     categorical: np.ndarray,
     seed: int | None,
+    classes: Sequence[Any] = (),
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Balance an encoded training set.
 
     Parameters
     ----------
     sampler : imbalanced-learn sampler, or a pipeline of samplers
-        Never changed. A `sampling_strategy` that names classes names their indices.
+        Never changed.
     values : ndarray of shape (n_rows, n_features)
         Floats, with NaN for a gap and integer codes for categories.
     y : ndarray of shape (n_rows,)
@@ -35,6 +37,8 @@ def resample(
         Which columns hold categories.
     seed : int or None
         Seeds every `random_state` in the sampler that is None, nested ones included.
+    classes : sequence, optional
+        The label of each class index, for a `sampling_strategy` that names classes.
 
     Returns
     -------
@@ -67,7 +71,7 @@ def resample(
     had. Under-samplers that keep a requested number of rows, such as SBC, are overruled only
     if they keep none.
     """
-    steps = seeded_steps(sampler, seed)
+    steps = seeded_steps(sampler, seed, classes)
     embedding = Embedding(values, y, categorical)
     points, labels = embedding.points, y
     for step in steps:

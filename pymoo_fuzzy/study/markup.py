@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from pymoo_fuzzy._escaping import latex_text
+from pymoo_fuzzy._escaping import latex_tabular, latex_text
 from pymoo_fuzzy.study.summary import Section
 
 # An underscore inside a word means nothing in Markdown, and reads better bare in a terminal.
@@ -42,6 +42,4 @@ def _markdown_table(table: list[list[str]]) -> str:
 
 
 def _latex_table(table: list[list[str]]) -> str:
-    headings, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in table)
-    begin = rf"\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}"
-    return "\n".join([begin, r"\hline", headings, r"\hline", *rows, r"\hline", r"\end{tabular}"])
+    return latex_tabular(table, "l" + "r" * (len(table[0]) - 1))

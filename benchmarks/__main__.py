@@ -1,0 +1,55 @@
+"""Run the benchmarks, on one core unless a section says otherwise, and print Markdown tables."""
+
+import argparse
+import os
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks import accuracy, features, scale, startup
+
+ON_SUITES = {
+    "peers": accuracy.peers_side_by_side,
+    "accuracy": accuracy.default_on_each_suite,
+    "parts": accuracy.what_each_part_contributes,
+    "samplers": accuracy.preset_with_each_sampler,
+    "algorithms": accuracy.each_algorithm,
+    "chi": scale.chi_and_interval,
+    "study": startup.study_workers,
+}
+ON_GENERATED_DATA = {
+    "scale": scale.large_and_wide,
+    "startup": startup.start_up,
+    "features": features.every_feature,
+}
+
+
+def main():
+    sections = [*ON_SUITES, *ON_GENERATED_DATA]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)} (default: all)")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        default=os.environ.get("PYMOO_FUZZY_DATA"),
+        help="the folder of KEEL suites (default: $PYMOO_FUZZY_DATA)",
+    )
+    options = parser.parse_args()
+    chosen = options.sections or sections
+    if unknown := set(chosen) - set(sections):
+        parser.error(f"there is no section {unknown.pop()!r}")
+    if options.data is None and set(chosen) & set(ON_SUITES):
+        parser.error(f"{', '.join(ON_SUITES)} need --data or PYMOO_FUZZY_DATA")
+
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("pymoo", "numba", "scikit-learn"))
+    print(f"Python {platform.python_version()}, {libraries}, {os.cpu_count()} cores")
+    with threadpool_limits(1):
+        for name in chosen:
+            print(f"\n## {name}", flush=True)
+            ON_SUITES[name](options.data) if name in ON_SUITES else ON_GENERATED_DATA[name]()
+
+
+if __name__ == "__main__":
+    main()

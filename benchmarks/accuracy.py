@@ -1,0 +1,152 @@
+"""Accuracy, size and fitting time on the KEEL suites."""
+
+import warnings
+
+import numpy as np
+from imblearn.over_sampling import SMOTE
+from pymoo.algorithms.moo import (
+    age,
+    age2,
+    ctaea,
+    gde3,
+    moead,
+    mopso_cd,
+    nsga2,
+    nsga3,
+    rnsga2,
+    rvea,
+    sms,
+    spea2,
+    unsga3,
+)
+from pymoo.util.ref_dirs import get_reference_directions
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+
+from benchmarks.measure import cross_validate, folds, table
+from examples.peers import as_numbers, peers
+from pymoo_fuzzy import ArrayNSGA2, ChiClassifier, FuzzyRuleClassifier, Labels, Search
+from pymoo_fuzzy.choice import most_accurate
+from pymoo_fuzzy.marking import HardMarking, SoftMarking
+from pymoo_fuzzy.resampling import SAMPLERS
+
+SEEDS = (0, 1, 2)
+SUITES = ("imbalanced-high", "imbalanced-low", "standard")
+HEADINGS = ["Balanced accuracy", "Rules", "Conditions", "Seconds for all fits"]
+preset = FuzzyRuleClassifier.mo_frbcs_irl_id
+warnings.filterwarnings("ignore", "The least populated class")
+
+
+def cells(result):
+    sizes = ["–" if np.isnan(size) else f"{size:.1f}" for size in (result.rules, result.conditions)]
+    return [f"{result.accuracy:.3f}", *sizes, f"{result.seconds:.1f}"]
+
+
+def peers_side_by_side(data):
+    """Ours over three seeds, and each peer with one, on imbalanced-high."""
+    splits = folds(data / SUITES[0])
+    default = cross_validate(FuzzyRuleClassifier(), splits, SEEDS)
+
+    def rows():
+        yield "default", *cells(default), "1.0"
+        ours = {"mo-frbcs-irl-id": preset(), "chi + SMOTE": ChiClassifier(sampler=SMOTE())}
+        for name, estimator in {**ours, **peers()}.items():
+            result = cross_validate(estimator, splits, SEEDS if name in ours else (0,))
+            yield name, *cells(result), f"{result.seconds / default.seconds:.1f}"
+
+    table(["Method", *HEADINGS, "Time ÷ default's"], rows())
+
+
+class CartOfOurSize(BaseEstimator):
+    """A balanced tree with one leaf for each of our rules, and one for our default class."""
+
+    def __init__(self, random_state=None):
+        self.random_state = random_state
+
+    def fit(self, X, y):
+        size = FuzzyRuleClassifier(random_state=self.random_state).fit(X, y).knowledge_base_.n_rules
+        tree = DecisionTreeClassifier(
+            max_leaf_nodes=size + 1, class_weight="balanced", random_state=self.random_state
+        )
+        self.tree_ = make_pipeline(as_numbers(), tree).fit(X, y)
+        self.n_rules_, self.n_conditions_ = tree.get_n_leaves(), np.nan
+        return self
+
+    def predict(self, X):
+        return self.tree_.predict(X)
+
+
+def default_on_each_suite(data):
+    """The default learner against trees, forests and ex-fuzzy on the other two suites."""
+    forest = RandomForestClassifier(class_weight="balanced")
+    shown = ("logistic", "balanced-forest", "ex-fuzzy-genetic", "ex-fuzzy-ferl")
+    methods = {
+        "default": FuzzyRuleClassifier(),
+        "CART of the same size": CartOfOurSize(),
+        "random forest": make_pipeline(as_numbers(), forest),
+        **{name: peer for name, peer in peers().items() if name in shown},
+    }
+    rows = (
+        [
+            name,
+            *(brief(estimator, data / s, SEEDS if name == "default" else (0,)) for s in SUITES[1:]),
+        ]
+        for name, estimator in methods.items()
+    )
+    table(["Balanced accuracy (rules)", *SUITES[1:]], rows)
+
+
+def brief(estimator, suite, seeds):
+    accuracy, rules, *_ = cells(cross_validate(estimator, folds(suite), seeds))
+    return f"{accuracy} ({rules})"
+
+
+def what_each_part_contributes(data):
+    """The default learner with one part taken out at a time."""
+    changes = {
+        "The default": {},
+        "No tuning": {"tuning": False},
+        "No ranges": {"search": Search(ranges=False)},
+        "Labels spread evenly over the range": {"labels": Labels(spacing="uniform")},
+        "No price on length": {"search": Search(choice=most_accurate)},
+        "No caution": {"search": Search(SoftMarking(caution=0))},
+        "The first population only": {"termination": ("n_gen", 1)},
+        "SMOTE in place of class weights": {"sampler": SMOTE(), "class_weight": None},
+        "No balancing": {"class_weight": None},
+        "Hard marking": {"search": Search(HardMarking())},
+    }
+    rows = (
+        [name, *(brief(FuzzyRuleClassifier(**change), data / suite, SEEDS) for suite in SUITES)]
+        for name, change in changes.items()
+    )
+    table(["Balanced accuracy (rules)", *SUITES], rows)
+
+
+def preset_with_each_sampler(data):
+    """MO-FRBCS-IRL-ID on imbalanced-high."""
+    samplers = {**{name: kind() for name, kind in SAMPLERS.items()}, "none": None}
+    rows = (
+        [name, *cells(cross_validate(preset(sampler=sampler), folds(data / SUITES[0]), SEEDS))]
+        for name, sampler in samplers.items()
+    )
+    table(["Sampler", *HEADINGS], rows)
+
+
+def each_algorithm(data):
+    """Rule search by each algorithm, 40 solutions for 15 generations, on imbalanced-high."""
+    directions = get_reference_directions("das-dennis", 2, n_partitions=39)
+    by_size = ArrayNSGA2, nsga2.NSGA2, sms.SMSEMOA, spea2.SPEA2, age.AGEMOEA, age2.AGEMOEA2
+    by_direction = nsga3.NSGA3, unsga3.UNSGA3, moead.MOEAD, rvea.RVEA, ctaea.CTAEA
+    algorithms = [
+        *(kind(pop_size=40) for kind in (*by_size, gde3.GDE3, mopso_cd.MOPSO_CD)),
+        *(kind(directions) for kind in by_direction),
+        rnsga2.RNSGA2(np.array([[-10.0, 1.0]]), pop_size=40),
+    ]
+    models = (FuzzyRuleClassifier(algorithm=a, termination=("n_gen", 15)) for a in algorithms)
+    rows = (
+        [type(model.algorithm).__name__, *cells(cross_validate(model, folds(data / SUITES[0])))]
+        for model in models
+    )
+    table(["Algorithm", *HEADINGS], rows)

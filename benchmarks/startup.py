@@ -1,0 +1,61 @@
+"""Whole commands in new processes, and single rows."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.measure import seconds, table
+from pymoo_fuzzy import FuzzyRuleClassifier
+
+IMPORTS = "import numba, pandas, pymoo.algorithms.moo.nsga2, sklearn.base, sklearn.metrics"
+
+
+def python(*arguments, **variables):
+    command = [sys.executable, *map(str, arguments)]
+    subprocess.run(command, env={**os.environ, **variables}, check=True, capture_output=True)
+
+
+def start_up():
+    X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    with tempfile.TemporaryDirectory() as folder:
+        X.assign(target=y).to_csv(data := Path(folder, "data.csv"), index=False)
+        fit = ["-m", "pymoo_fuzzy", "fit", data, "--out", Path(folder, "model.json")]
+        fit = partial(python, *fit, NUMBA_CACHE_DIR=folder)
+        times = {
+            "`--help`": seconds(partial(python, "-m", "pymoo_fuzzy", "--help"), 7),
+            "Importing numba, pandas, pymoo and scikit-learn": seconds(
+                partial(python, "-c", IMPORTS), 7
+            ),
+            "The first `fit`, which compiles": seconds(fit, 1),
+            "A later `fit`": seconds(fit, 7),
+        }
+    table(["Command", "Seconds"], ([name, f"{took:.2f}"] for name, took in times.items()))
+
+    def one_row():
+        for kind, rows in {"array": (X / X.std()).to_numpy(), "frame": X / X.std()}.items():
+            models = FuzzyRuleClassifier(random_state=0), LogisticRegression(max_iter=1000)
+            calls = (partial(model.fit(rows, y).predict, rows[:1]) for model in models)
+            yield kind, *(f"{1e6 * seconds(call, 2000):.0f}" for call in calls)
+
+    table(["Predicting one row", "Default, µs", "LogisticRegression, µs"], one_row())
+
+
+def study_workers(data):
+    def study(methods, n_seeds, jobs):
+        seeds = ",".join(map(str, range(n_seeds)))
+        with tempfile.TemporaryDirectory() as out:
+            options = ["--methods", methods, "--seeds", seeds, "--jobs", jobs, "--out", out]
+            python("-m", "pymoo_fuzzy", "study", data / "imbalanced-high", *options)
+
+    def rows():
+        for methods, n_seeds in (("default", 5), ("default,mo-frbcs-irl-id,chi", 5)):
+            one, two = (seconds(partial(study, methods, n_seeds, jobs), 1) for jobs in (1, 2))
+            yield methods, n_seeds, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"
+
+    table(["Methods", "Seeds", "One worker, s", "Two workers, s", "Speed-up"], rows())

@@ -1,0 +1,5 @@
+"""Run the command line as `python -m pymoo_fuzzy`."""
+
+from pymoo_fuzzy.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,152 @@
+"""What all three estimators promise."""
+
+import pickle
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, load_model
+from tests import tables
+
+ESTIMATORS = {
+    "default": FuzzyRuleClassifier(random_state=0),
+    "preset": FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=0),
+    "chi": ChiClassifier(),
+    "interval": IntervalClassifier(),
+    "interval-default": IntervalClassifier(
+        FuzzyRuleClassifier(random_state=0), "jaccard", "gaussian"
+    ),
+}
+
+
+@pytest.fixture(params=ESTIMATORS)
+def estimator(request):
+    return clone(ESTIMATORS[request.param])
+
+
+@parametrize_with_checks(list(ESTIMATORS.values()))
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_a_messy_frame_fits_as_it_is_and_rules_name_its_columns(estimator, loans):
+    text = str(estimator.fit(*loans).knowledge_base_)
+    assert "debt is" in text
+    assert "branch" not in text
+    assert all(re.search("THEN loan is (bad|good) ", line) for line in text.splitlines()[:-2])
+
+
+@pytest.mark.parametrize("labels", [[2, 7], ["no", "yes"], [False, True], [1.0, 4.0]])
+def test_class_labels_come_back_as_given(estimator, labels):
+    X, codes = tables.blobs(20, 60)
+    y = np.array(labels)[codes]
+    predicted = estimator.fit(X, y).predict(X)
+    assert predicted.dtype == y.dtype
+    assert (predicted == y).mean() > 0.95
+
+
+def test_only_text_columns_are_enough(estimator):
+    X = pd.DataFrame({"a": list("xxxxyyyz") * 6, "b": list("pq") * 24})
+    assert estimator.fit(X, X.a == "z").score(X, X.a == "z") == 1
+
+
+def test_one_huge_income_does_not_hide_the_ordinary_ones(estimator):
+    income = np.array([*np.linspace(20, 80, 200), 60_000]).reshape(-1, 1)
+    estimator.fit(income, income[:, 0] < 35)
+    assert estimator.predict([[23], [70]]).tolist() == [True, False]
+
+
+def test_risks_average_to_the_real_class_rates(estimator, loans):
+    X, y = loans
+    risks = estimator.fit(X, y).predict_risk(X)
+    np.testing.assert_allclose(risks.sum(axis=1), 1)
+    assert risks[:, 0].mean() == pytest.approx((y == "bad").mean(), abs=0.003)
+
+
+def test_a_second_fit_equals_a_fresh_one_and_a_failed_one_changes_nothing(estimator, loans):
+    X, y = tables.blobs(20, 60, gap=1)
+    estimator.fit(*loans).fit(X, y)
+    with pytest.raises(ValueError, match="one class"):
+        estimator.fit(loans[0], ["a"] * 600)
+    assert estimator.knowledge_base_ == clone(estimator).fit(X, y).knowledge_base_
+    assert not hasattr(estimator, "feature_names_in_")
+
+
+def test_a_pickle_predicts_the_same_and_holds_no_rows(estimator):
+    X, y = tables.blobs(1000, 9000, gap=2)
+    saved = pickle.dumps(estimator.fit(X, y))
+    np.testing.assert_array_equal(pickle.loads(saved).predict_risk(X), estimator.predict_risk(X))
+    assert sum(value.tobytes() in saved for value in X[:200, 0]) < 10
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_table_gives_a_sound_model(estimator, seed, tmp_path):
+    X, y = tables.random_table(seed)
+    estimator.fit(X, y)
+    probabilities = estimator.predict_proba(X)
+    for numbers in (probabilities, estimator.predict_risk(X)):
+        assert (numbers >= 0).all()
+        np.testing.assert_allclose(numbers.sum(axis=1), 1)
+
+    estimator.save(tmp_path / "model.json")
+    np.testing.assert_array_equal(
+        load_model(tmp_path / "model.json").predict_proba(X), probabilities
+    )
+
+    why = estimator.explain(X)
+    sums = why.rules.pivot_table("contribution", "row", "class", "sum")
+    sums = sums.reindex(index=X.index, columns=estimator.classes_).fillna(0).astype(float)
+    np.testing.assert_allclose(sums + why.baseline, why.scores, atol=1e-12)
+    assert len(list(why.paragraphs())) == len(X)
+    assert len(estimator.audit().rules) == estimator.knowledge_base_.n_rules
+
+
+@pytest.mark.parametrize("seed", range(40, 60))
+def test_units_names_and_row_order_do_not_change_predictions(estimator, seed):
+    X, y = tables.random_table(seed)
+    numeric = X.select_dtypes("number").columns
+    other = X.assign(**{name: X[name] * 1024.0 for name in numeric}).add_prefix("renamed ")
+    expected = clone(estimator).fit(X, y).predict_proba(X)
+    estimator.fit(other[::-1], y[::-1])
+    np.testing.assert_allclose(estimator.predict_proba(other), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["default", "preset", "chi"])
+@pytest.mark.parametrize("seed", range(60, 80))
+def test_the_printed_rules_give_the_models_predictions(name, seed):
+    X, y = tables.random_table(seed)
+    model = clone(ESTIMATORS[name]).fit(X, y)
+    *lines, reasoning, default = str(model.knowledge_base_).splitlines()
+    shapes = model.audit().labels.set_index(["feature", "label"])
+
+    def degree(feature, label):
+        if label == "missing":
+            return X[feature].isna()
+        if (feature, label) not in shapes.index:
+            return (
+                X[feature].astype(object).map(str).str.removesuffix(".0").isin(label.split(" or "))
+            )
+        corners, x = shapes.loc[(feature, label)].iloc[:4].to_numpy(float), X[feature].astype(float)
+        finite = np.isfinite(corners)
+        return np.nan_to_num(np.interp(x, corners[finite], np.array([0, 1, 1, 0])[finite]))
+
+    starts = {label: float(n) for label, n in re.findall(r"(\w+): (\S+?)(?:,|\.$)", reasoning)}
+    scores = pd.DataFrame({str(c): starts.get(str(c), 0.0) for c in model.classes_}, X.index)
+    collect = np.add if "sum" in reasoning else np.maximum
+    for line in lines:
+        antecedent, label, weight = re.match(
+            r".*IF (.*) THEN class is (\w+) .weight (.*).", line
+        ).groups()
+        firing = np.prod(
+            [degree(*part.split(" is ")) for part in antecedent.split(" AND ")], axis=0
+        )
+        scores[label] = collect(scores[label], firing * float(weight))
+    ranked = np.sort(scores, axis=1)
+    silent = (ranked[:, -1] == 0) & (not starts)
+    printed = scores.idxmax(axis=1).mask(silent, default.rstrip(".").split()[-1])
+    clear = silent | (ranked[:, -1] - ranked[:, -2] > 0.005)  # weights are printed to four digits
+    assert (printed == model.predict(X).astype(str))[clear].all()

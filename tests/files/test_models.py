@@ -1,0 +1,150 @@
+import json
+import os
+import random
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from pymoo.algorithms.moo.nsga2 import NSGA2
+from sklearn.base import clone
+
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, Search, load_model
+from pymoo_fuzzy.choice import knee
+from pymoo_fuzzy.fuzzy.similarity import jaccard
+from pymoo_fuzzy.limits import MAX_MODEL_BYTES
+from tests import tables
+
+FIXTURES = Path(__file__).parent / "version_1"
+SAVED = sorted(FIXTURES.glob("*.json"))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.json"
+
+
+@pytest.mark.parametrize("name", ["default", "preset", "chi", "interval"])
+def test_version_1_files_open_whole(name, path):
+    model = load_model(FIXTURES / f"{name}.json")
+    rows = pd.read_csv(FIXTURES / "expected.csv")
+    np.testing.assert_allclose(
+        model.predict_proba(rows)[:, 0], rows[f"{name} probability"], atol=1e-9
+    )
+    np.testing.assert_allclose(model.predict_risk(rows)[:, 0], rows[f"{name} risk"], atol=1e-9)
+    model.save(path)
+    assert json.loads(path.read_text()) == json.loads((FIXTURES / f"{name}.json").read_text())
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        FuzzyRuleClassifier(class_weight={"bad": 4}, max_rules=4, random_state=1),
+        FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=1),
+        IntervalClassifier(ChiClassifier(4, domains={"age": (0, 99)}), "wu_mendel", "gaussian"),
+    ],
+)
+def test_a_loaded_model_is_the_same_and_can_be_fitted_again(model, loans, path):
+    model.fit(*loans).save(path)
+    loaded = load_model(path)
+    assert type(loaded) is type(model)
+    assert loaded.knowledge_base_ == model.knowledge_base_
+    assert str(loaded.audit()) == str(model.audit())
+    assert [run.rules for run in loaded.runs_] == [run.rules for run in model.runs_]
+    np.testing.assert_array_equal(loaded.feature_names_in_, model.feature_names_in_)
+    assert clone(loaded).fit(*loans).knowledge_base_ == model.knowledge_base_
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [np.array([2, 7], "int8"), np.array([0.0, 1]), np.array([False, True]), np.array(["1", "é"])],
+)
+def test_label_types_survive(labels, path):
+    X, codes = tables.blobs(10, 30)
+    ChiClassifier().fit(X, labels[codes]).save(path)
+    np.testing.assert_array_equal(load_model(path).predict(X), labels[codes], strict=True)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        FuzzyRuleClassifier(algorithm=NSGA2(8), max_rules=1),
+        FuzzyRuleClassifier(search=Search(choice=knee)),
+        IntervalClassifier(None, lambda a, b: jaccard(a, b) ** 2, "gaussian"),
+        IntervalClassifier(FuzzyRuleClassifier(callback=id)),
+    ],
+)
+def test_code_is_not_saved_yet_the_model_predicts_the_same(model, loans, path):
+    model.fit(*loans).save(path)
+    loaded = load_model(path)
+    np.testing.assert_array_equal(loaded.predict_proba(loans[0]), model.predict_proba(loans[0]))
+    with pytest.raises(ValueError, match="did not hold the parameter"):
+        loaded.fit(*loans)
+
+
+def test_an_interrupted_save_leaves_the_old_file_whole(loans, path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        ChiClassifier().fit(*loans).save(path)
+    assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [(path.name, "old")]
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda text: text[:900], "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: '{"a": 1}', "not a pymoo-fuzzy model"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"baseline"', '"base"'), "'baseline' is missing"),
+        (lambda text: text.replace('["debt",', '["loan",', 1), "'loan' is missing"),
+        (lambda text: text.replace('"weight": ', '"weight": -', 1), "weight"),
+        (lambda text: text.replace("FuzzyRuleClassifier", "Popen"), "no estimator of ours"),
+    ],
+)
+def test_a_damaged_or_newer_file_names_the_cause(edit, cause, path):
+    path.write_text(edit((FIXTURES / "default.json").read_text()))
+    with pytest.raises(ValueError, match=cause):
+        load_model(path)
+
+
+def test_a_file_past_the_limit_is_refused(path):
+    path.touch()
+    os.truncate(path, MAX_MODEL_BYTES + 1)
+    with pytest.raises(ValueError, match="limit"):
+        load_model(path)
+
+
+JUNK = [None, -1, 0, 7, 10**30, 1e308, float("nan"), "", "x", True, [], [[]], [0], {}, ["debt"]]
+
+
+@pytest.mark.parametrize("file", SAVED, ids=lambda file: file.stem)
+def test_a_fuzzed_file_is_refused_or_works(file, path):
+    rng, rows, refused = random.Random(0), pd.read_csv(FIXTURES / "expected.csv"), 0
+    for _ in range(250):
+        holder = document = json.loads(file.read_text())
+        while True:
+            key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if not (isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.85):
+                break
+            holder = holder[key]
+        if rng.random() < 0.2:
+            del holder[key]
+        else:
+            holder[key] = rng.choice(JUNK)
+        path.write_text(json.dumps(document))
+        try:
+            model = load_model(path)
+        except ValueError as error:
+            assert str(error).startswith(str(path))
+            refused += 1
+            continue
+        X = rows.iloc[:, : model.n_features_in_]
+        if [p.name for p in model.knowledge_base_.partitions] == list(X):
+            np.testing.assert_allclose(model.predict_risk(X).sum(axis=1), 1)
+            assert "no rule fires" in str(model.audit())
+    assert 100 < refused < 250

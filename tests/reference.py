@@ -1,0 +1,56 @@
+"""Plain NumPy versions of what the kernels do."""
+
+import numpy as np
+
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition
+from pymoo_fuzzy.fuzzy.rules import Condition, Rule, numeric_terms
+
+
+def membership(partition, labels, x):
+    if not labels:
+        return np.isnan(x).astype(float)
+    if not isinstance(partition, NumericPartition):
+        return np.isin(x, labels).astype(float)
+    peaks = np.array(partition.peaks)
+    edge = labels[-1] if labels[0] == 0 else labels[0]
+    nearest = np.abs(np.delete(peaks, edge) - peaks[edge]).min()
+    heights = np.isin(np.arange(len(peaks)), labels).astype(float)
+    return np.nan_to_num(np.interp(x, peaks + partition.shifts[edge] * nearest, heights))
+
+
+def firing(base, values):
+    join = np.prod if base.t_norm == "product" else np.min
+    rows = [
+        join([membership(base.partitions[f], labels, values[:, f]) for f, labels in conditions], 0)
+        for conditions, _, _ in base.rules
+    ]
+    return np.reshape(rows, (len(base.rules), len(values)))
+
+
+def probabilities(base, values):
+    scores = np.zeros((len(values), len(base.classes)))
+    collect = np.add if base.reasoning == "additive" else np.maximum
+    for rule, strength in zip(base.rules, firing(base, values), strict=True):
+        scores[:, rule.consequent] = collect(scores[:, rule.consequent], strength * rule.weight)
+    if base.log_odds:
+        scores = np.exp(scores + base.baseline)
+    scores[scores.sum(axis=1) == 0] = base.baseline
+    return scores / scores.sum(axis=1, keepdims=True)
+
+
+def random_rules(data, n_rules, rng):
+    """Rules with every kind of condition, some of which share their first conditions."""
+    conditions = []
+    for feature, partition in enumerate(data.partitions):
+        count = len(partition.labels)
+        if isinstance(partition, NumericPartition):
+            terms = numeric_terms(count)
+        else:
+            terms = [(0,), (0, 1), *([(0, 2, 4)] if count > 4 else [])]
+        conditions += [Condition(feature, labels) for labels in [*terms, ()]]
+    rules = []
+    for _ in range(n_rules):
+        start = rules[-1].conditions[: rng.integers(3)] if rules else ()
+        drawn = [conditions[i] for i in rng.choice(len(conditions), rng.integers(3) + (not start))]
+        rules.append(Rule((*start, *drawn), int(rng.integers(len(data.classes))), rng.random()))
+    return rules
