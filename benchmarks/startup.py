@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.measure import seconds, table
 from pymoo_fuzzy import FuzzyRuleClassifier
 
-IMPORTS = "import numba, pandas, pymoo.algorithms.moo.nsga2, sklearn.base, sklearn.metrics"
+IMPORTS = "import numba, pandas, pymoo.algorithms.moo.nsga2, sklearn"
 
 
 def python(*arguments, **variables):

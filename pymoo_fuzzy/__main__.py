@@ -1,5 +1,5 @@
 """Run the command line as `python -m pymoo_fuzzy`."""
 
-from pymoo_fuzzy.cli import main
+from pymoo_fuzzy.cli import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -8,28 +8,36 @@ from pymoo_fuzzy._checks import check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule
-from pymoo_fuzzy.fuzzy.weights import confidences
+from pymoo_fuzzy.fuzzy.weights import Evidence, gather_evidence
 
 RULE_WEIGHTS = ("penalised", "certainty", "none")
 
 
-def chi_rules(data: TrainingSet, t_norm: str, reasoning: str, rule_weight: str) -> KnowledgeBase:
-    """Return one rule for each combination of best labels that occurs, with its surest class."""
+def chi_rules(
+    data: TrainingSet, t_norm: str, reasoning: str, rule_weight: str
+) -> tuple[KnowledgeBase, Evidence | None]:
+    """Return one rule for each combination of best labels that occurs, with its surest class.
+
+    The evidence that comes with the rules is of the rows under their class weights.
+    """
     check_option("rule_weight", rule_weight, RULE_WEIGHTS)
     empty = data.knowledge_base(t_norm=t_norm, reasoning=reasoning)
     antecedents, cell_of_row = _cells(data)
     if not antecedents:
-        return empty
+        return empty, None
     cells = replace(empty, rules=tuple(Rule(antecedent, 0) for antecedent in antecedents))
-    shares, _ = confidences(cells, data.values, data.y, data.weights)
-    proposed = np.zeros(shares.shape, bool)
+    evidence = gather_evidence(cells, data.values, data.y, data.weights)
+    proposed = np.zeros(evidence.shares.shape, bool)
     proposed[data.y, cell_of_row] = True
-    certainty = np.where(proposed, shares, 0)
+    certainty = np.where(proposed, evidence.shares, 0)
     best = certainty.max(axis=0)
     weights = {"penalised": 2 * best - 1, "certainty": best, "none": np.ones(len(best))}
-    rules = map(Rule, antecedents, certainty.argmax(axis=0).tolist(), weights[rule_weight].tolist())
+    rules = list(
+        map(Rule, antecedents, certainty.argmax(axis=0).tolist(), weights[rule_weight].tolist())
+    )
     # An even split leaves a penalised weight of rounding noise rather than 0.
-    return replace(empty, rules=tuple(rule for rule in rules if rule.weight > 1e-12))
+    kept = np.flatnonzero(weights[rule_weight] > 1e-12)
+    return replace(empty, rules=tuple(rules[index] for index in kept)), evidence.of(kept)
 
 
 def _cells(data: TrainingSet) -> tuple[list[tuple[Condition, ...]], np.ndarray]:

@@ -9,7 +9,7 @@ import numpy as np
 from pymoo_fuzzy._checks import check_number, check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
-from pymoo_fuzzy.fuzzy.weights import confidences, fit_log_odds
+from pymoo_fuzzy.fuzzy.weights import fit_log_odds, gather_evidence
 
 
 class Marking(ABC):
@@ -49,7 +49,7 @@ class Marking(ABC):
 
     def least_accuracy(self, data: TrainingSet) -> float:
         """Return the accuracy that a rule must exceed to be added."""
-        return 0.0
+        return 1e-3  # below this, a rule speaks for rows that weigh next to nothing
 
     def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         """Return the finished classifier for rules that will not change any more."""
@@ -143,7 +143,7 @@ class HardMarking(Marking):
         check_option("reasoning", self.reasoning, REASONINGS)
 
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
-        shares, _ = confidences(knowledge_base, data.values, data.y, data.weights)
+        shares, _ = gather_evidence(knowledge_base, data.values, data.y, data.weights)
         own = shares[knowledge_base.consequents, np.arange(knowledge_base.n_rules)]
         # The default class is the one with the most weight on the rows that no rule reaches.
         silent = ~knowledge_base.firing(data.sample.values).any(axis=0)

@@ -2,6 +2,7 @@
 
 import ast
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,7 +30,6 @@ EXPERIMENTS = {"hinojosa_experiment": "irl sbc untuned", "jurio_experiment": "wu
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(EXAMPLES)
     yield
     plt.close("all")
 
@@ -45,7 +45,7 @@ def test_an_example_prints_its_result(name, capsys):
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_an_experiment_runs_on_a_small_folder(name, capsys, monkeypatch):
+def test_an_experiment_runs_on_a_small_folder(name):
     Path("data").mkdir()
     for part, seed in (("tra", 0), ("tst", 1)):
         X, y = tables.blobs(10, 30, gap=3, seed=seed)
@@ -53,9 +53,8 @@ def test_an_experiment_runs_on_a_small_folder(name, capsys, monkeypatch):
         rows = pd.DataFrame(X).assign(y=y).to_csv(header=False, index=False)
         for fold in (1, 2):
             Path(f"data/blobs-2-{fold}{part}.dat").write_text(f"@relation b\n{header}@data\n{rows}")
-    monkeypatch.setattr(sys, "argv", [name, "data", "out"])
-    runpy.run_path(str(EXAMPLES / f"{name}.py"), run_name="__main__")
-    assert EXPERIMENTS[name] in capsys.readouterr().out
+    command = [sys.executable, EXAMPLES / f"{name}.py", "data", "out"]
+    assert EXPERIMENTS[name] in subprocess.check_output(command, encoding="utf-8")
     failed = pd.read_csv("out/results.csv").dropna(subset="error")["method"]
     assert all(method.startswith("bustince singleton") for method in failed)
 

@@ -36,7 +36,7 @@ def test_repeats_go_behind_every_front():
 
 
 def mean_hypervolume(problem, algorithm, generations, corner):
-    runs = (minimize(problem, algorithm, ("n_gen", generations), seed=seed) for seed in range(4))
+    runs = (minimize(problem, algorithm, ("n_gen", generations), seed=seed) for seed in range(12))
     return np.mean([HV(np.array(corner))(result.F) for result in runs])
 
 

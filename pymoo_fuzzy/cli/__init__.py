@@ -1,5 +1,6 @@
 """The command `pymoo-fuzzy`: parse, call, print."""
 
+import gc
 import os
 import sys
 import warnings
@@ -7,6 +8,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from pymoo_fuzzy.cli.parser import build_parser
+
+
+def run() -> int:
+    """The program's entry point."""
+    # The libraries' objects live to the end, so collecting among them, at start-up and again at
+    # exit, only costs time.
+    gc.set_threshold(200_000)
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(argv: Sequence[str] | None = None) -> int:

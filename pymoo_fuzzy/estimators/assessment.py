@@ -6,7 +6,7 @@ import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase, softmax
-from pymoo_fuzzy.fuzzy.weights import Batch, confidences, softmax_regression
+from pymoo_fuzzy.fuzzy.weights import Batch, Evidence, gather_evidence, softmax_regression
 
 # Log-odds already have the right scale, so only their intercepts may move.
 _FIXED = 1e12
@@ -21,10 +21,7 @@ class Assessment:
     knowledge_base : KnowledgeBase
     class_sizes : ndarray
         The real rows of each class.
-    shares : ndarray, classes × rules
-        Each class's share of each rule's firing.
-    coverage : ndarray
-        Each rule's mean firing.
+    evidence : Evidence
     risk_slopes, risk_intercepts : ndarray
         The map from probabilities to risks, for each class.
     balanced_accuracy : float
@@ -33,8 +30,7 @@ class Assessment:
 
     knowledge_base: KnowledgeBase
     class_sizes: np.ndarray
-    shares: np.ndarray
-    coverage: np.ndarray
+    evidence: Evidence
     risk_slopes: np.ndarray
     risk_intercepts: np.ndarray
     balanced_accuracy: float
@@ -46,17 +42,10 @@ class Assessment:
 
 
 def assess(
-    knowledge_base: KnowledgeBase, real: TrainingSet, larger: Assessment | None = None
+    knowledge_base: KnowledgeBase, real: TrainingSet, evidence: Evidence | None = None
 ) -> Assessment:
-    """Measure rules on real rows. A `larger` assessment that has the same rules saves a pass."""
-    if larger is None:
-        shares, totals = confidences(knowledge_base, real.values, real.y, real.counts)
-        coverage = totals / real.class_sizes.sum()
-    else:
-        known = [rule.conditions for rule in larger.knowledge_base.rules]
-        rules = [known.index(rule.conditions) for rule in knowledge_base.rules]
-        shares, coverage = larger.shares[:, rules], larger.coverage[rules]
-
+    """Measure rules on real rows. Giving the `evidence` saves a pass over them."""
+    evidence = evidence or gather_evidence(knowledge_base, real.values, real.y, real.counts)
     rows, sizes, classes = real.sample, real.class_sizes, np.arange(len(real.classes))
     probabilities = knowledge_base.probabilities(rows.values)
     batch = Batch(_risk_inputs(knowledge_base, probabilities), rows.y, rows.counts)
@@ -64,7 +53,7 @@ def assess(
     start = np.log(sizes / sizes.max()) if real.class_weight == "balanced" else np.zeros(len(sizes))
     risk = softmax_regression([batch], classes, np.ones(len(sizes)), start, ridge, centre=1.0)
     right = np.bincount(rows.y, rows.counts * (probabilities.argmax(axis=1) == rows.y), len(sizes))
-    return Assessment(knowledge_base, sizes, shares, coverage, *risk, float(np.mean(right / sizes)))
+    return Assessment(knowledge_base, sizes, evidence, *risk, float(np.mean(right / sizes)))
 
 
 def _risk_inputs(knowledge_base: KnowledgeBase, probabilities: np.ndarray) -> np.ndarray:

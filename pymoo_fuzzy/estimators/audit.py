@@ -32,15 +32,15 @@ class Audit:
 
     def __init__(self, model: Assessment) -> None:
         base = model.knowledge_base
-        precision = model.shares[base.consequents, np.arange(base.n_rules)]
-        precision = np.where(model.shares.any(axis=0), precision, np.nan)
+        precision = model.evidence.shares[base.consequents, np.arange(base.n_rules)]
+        precision = np.where(model.evidence.shares.any(axis=0), precision, np.nan)
         rates = model.class_sizes / model.class_sizes.sum()
         self.rules = pd.DataFrame(
             {
                 "rule": [base.antecedent(rule) for rule in base.rules],
                 "class": [base.classes[rule.consequent] for rule in base.rules],
                 "weight": base.weights,
-                "coverage": model.coverage,
+                "coverage": model.evidence.coverage,
                 "precision": precision,
                 "lift": precision / rates[base.consequents],
             },

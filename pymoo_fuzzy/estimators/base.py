@@ -25,6 +25,7 @@ from pymoo_fuzzy.estimators.model_writer import write_model
 from pymoo_fuzzy.estimators.saved_settings import refuse_unsaved
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
+from pymoo_fuzzy.fuzzy.weights import Evidence
 from pymoo_fuzzy.settings import Tuning
 
 _MOST_REPEATED_ROWS = 20_000
@@ -38,6 +39,8 @@ class Learned(NamedTuple):
     runs: list[Run]
     real: TrainingSet
     training: TrainingSet
+    #: What the real rows say of each rule, if learning has already found that out.
+    evidence: Evidence | None = None
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
@@ -124,7 +127,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def _assess(self, learned: Learned) -> list[Assessment]:
         """Return the smaller models on offer, and the fitted one last."""
-        return [assess(learned.knowledge_base, learned.real)]
+        return [assess(learned.knowledge_base, learned.real, learned.evidence)]
 
     def _reweigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         """Fit the weights again after a wrapper has changed how rows match the labels."""

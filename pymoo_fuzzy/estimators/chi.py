@@ -64,7 +64,8 @@ class ChiClassifier(RuleClassifier):
             X, y, labels=labels, class_weight=self.class_weight, sample_weight=sample_weight
         )
         data = resampled(real, self.sampler, rng)
-        rules = chi_rules(data, self.t_norm, self.reasoning, self.rule_weight)
+        rules, evidence = chi_rules(data, self.t_norm, self.reasoning, self.rule_weight)
         if data is not real:  # resampled classes are all about as common
             rules = rules.with_weights(rules.weights, real.knowledge_base().baseline)
-        return Learned(rules, [], real, data)
+        is_plain = data is real and self.class_weight is None
+        return Learned(rules, [], real, data, evidence if is_plain else None)

@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from pymoo.core.algorithm import Algorithm
-from sklearn.metrics import balanced_accuracy_score
 from tqdm import tqdm
 
 from pymoo_fuzzy._checks import check_integer
@@ -142,6 +141,8 @@ class FuzzyRuleClassifier(RuleClassifier):
         if (X is None) != (y is None):
             raise ValueError("Give both X and y, or neither.")
         if X is not None:
+            from sklearn.metrics import balanced_accuracy_score  # slow to import
+
             predictions = (self.at(point).predict(X) for point in front.index)
             front["balanced_accuracy"] = [balanced_accuracy_score(y, p) for p in predictions]
         return front
@@ -193,11 +194,14 @@ class FuzzyRuleClassifier(RuleClassifier):
     def _assess(self, learned: Learned) -> list[Assessment]:
         rules, real = learned.knowledge_base, learned.real
         whole, front = assess(rules, real), list[Assessment]()
+        antecedents = [rule.conditions for rule in rules.rules]
         sizes = range(max(len(self._given_rules()), 1), rules.n_rules)
         # Past ten rules the points thin out, since one rule more then changes little.
         for size in [n for n in sizes if n <= 10 or n % (n // 5) == 0]:
             first = replace(rules, rules=rules.rules[:size])
-            point = assess(self._finished(first, learned.training.sample), real, whole)
+            first = self._finished(first, learned.training.sample)
+            evidence = whole.evidence.of([antecedents.index(r.conditions) for r in first.rules])
+            point = assess(first, real, evidence)
             if not front or point.balanced_accuracy > front[-1].balanced_accuracy:
                 n_rules = point.knowledge_base.n_rules
                 front = [*(p for p in front if p.knowledge_base.n_rules < n_rules), point]

@@ -64,7 +64,7 @@ class IntervalClassifier(RuleClassifier):
         matching = IntervalMatching(self.similarity, self.inputs, self.spread, self.width)
         learner, tuning = self._learner(), tuning_settings(self.tuning)
         rng = generator(learner.random_state) if self.random_state is None else rng
-        plain, runs, real, data = learner._learn(X, y, sample_weight, rng)
+        plain, runs, real, data, _ = learner._learn(X, y, sample_weight, rng)
         rules = matching.widen(plain)
         self._check_contrast(rules)
         rules = learner._reweigh(rules, data)
@@ -82,7 +82,7 @@ class IntervalClassifier(RuleClassifier):
 
     def _check_contrast(self, knowledge_base: KnowledgeBase) -> None:
         # Without each curve's highest knot: a singleton right on a peak is a quirk of the grid.
-        curves = [sorted(curve.degrees)[:-1] for curve in knowledge_base.curves.values()]
+        curves = [sorted(curve)[:-1] for curve in knowledge_base.curves.values()]
         # Relative, since degrees that are all small still keep their proportions.
         contrast = max((1 - c[0] / c[-1] if c[-1] > 1e-6 else 0 for c in curves), default=1)
         what = f"similarity={self.similarity!r} with inputs={self.inputs!r}"

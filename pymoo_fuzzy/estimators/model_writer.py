@@ -41,7 +41,7 @@ def write_model(path: str | os.PathLike[str], estimator: Any, fitted: Fitted) ->
         "has_names": fitted.has_names,
         "estimator": {"class": ours.__name__, "parameters": settings},
         "curves": [
-            {"condition": _condition(condition, partitions), **curve._asdict()}
+            {"condition": _condition(condition, partitions), "degrees": curve}
             for condition, curve in sorted(base.curves.items())
         ],
         "smaller_models": [_model(model) for model in fitted.models[:-1]],
@@ -57,7 +57,9 @@ def write_model(path: str | os.PathLike[str], estimator: Any, fitted: Fitted) ->
 def _model(model: Assessment) -> dict[str, Any]:
     base = model.knowledge_base
     written = {c: _condition(c, base.partitions) for c in base.engine.conditions}
-    evidence = zip(base.rules, model.coverage.tolist(), model.shares.T.tolist(), strict=True)
+    evidence = zip(
+        base.rules, model.evidence.coverage.tolist(), model.evidence.shares.T.tolist(), strict=True
+    )
     return {
         "rules": [
             {

@@ -19,10 +19,10 @@ from pymoo_fuzzy.estimators.fitted import Fitted
 from pymoo_fuzzy.estimators.interval import IntervalClassifier
 from pymoo_fuzzy.estimators.model_writer import FORMAT, VERSION
 from pymoo_fuzzy.estimators.saved_settings import from_json
-from pymoo_fuzzy.fuzzy.engine import Curve
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, check_condition
+from pymoo_fuzzy.fuzzy.weights import Evidence
 from pymoo_fuzzy.limits import MAX_CLASSES, MAX_FEATURES, MAX_MODEL_BYTES
 from pymoo_fuzzy.marking import HardMarking, SoftMarking
 from pymoo_fuzzy.settings import Search, Tuning
@@ -86,12 +86,7 @@ class _Reader:
         document = self.document
         flags = [document[name] for name in ("from_frame", "has_names", "log_odds")]
         _require(all(isinstance(flag, bool) for flag in flags), "a flag is not true or false")
-        curves = {
-            self.condition(curve["condition"]): Curve(
-                tuple(curve["knots"]), tuple(curve["degrees"])
-            )
-            for curve in document["curves"]
-        }
+        curves = {self.condition(c["condition"]): tuple(c["degrees"]) for c in document["curves"]}
         shared = {name: document[name] for name in ("t_norm", "reasoning", "log_odds", "target")}
         empty = KnowledgeBase(
             tuple(self.partitions), self.classes.tolist(), curves=curves, **shared
@@ -113,8 +108,7 @@ class _Reader:
         return Assessment(
             base,
             sizes,
-            shares.T,
-            _numbers(evidence, "coverage", len(rules)),
+            Evidence(shares.T, _numbers(evidence, "coverage", len(rules))),
             _numbers(part, "risk_slopes", count),
             _numbers(part, "risk_intercepts", count),
             float(_numbers(part, "balanced_accuracy")),

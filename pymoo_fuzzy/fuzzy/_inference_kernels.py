@@ -10,8 +10,9 @@ from pymoo_fuzzy._compile import kernel
 PRODUCT, MINIMUM, LOG_PRODUCT = 0, 1, 2
 # What is collected: scores by sum or maximum (groups × rows), or firing totals (classes × rules).
 SUM, MAXIMUM, TOTALS = 0, 1, 2
-# The columns of a term's integer row. A term without knots is a trapezoid.
-COLUMN, IS_MISSING, FIRST_KNOT, END_KNOT = 0, 1, 2, 3
+# The columns of a term's integer row. A tabulated term has its peaks, then its degrees, in one
+# stretch of the tables. A term without them is a trapezoid.
+COLUMN, IS_MISSING, PEAKS, DEGREES, END = 0, 1, 2, 3, 4
 # The columns of a rule's integer row. Its terms follow from TERMS on.
 INDEX, SHARED, LENGTH, TERMS = 0, 1, 2, 3
 
@@ -20,13 +21,13 @@ _BLOCK = 256
 
 @kernel()
 def _match(
-    x: np.ndarray, n: int, term: np.ndarray, shape: np.ndarray, knots: np.ndarray, out: np.ndarray
+    x: np.ndarray, n: int, term: np.ndarray, shape: np.ndarray, tables: np.ndarray, out: np.ndarray
 ) -> None:
-    first, last = term[FIRST_KNOT], term[END_KNOT] - 1
+    peaks, degrees = tables[term[PEAKS] : term[DEGREES]], tables[term[DEGREES] : term[END]]
     if term[IS_MISSING]:
         for i in range(n):
             out[i] = x[i] != x[i]
-    elif last < first:
+    elif len(peaks) == 0:
         start, rise, end, fall = shape[0], shape[1], shape[2], shape[3]
         for i in range(n):
             up, down = (x[i] - start) * rise, (end - x[i]) * fall
@@ -34,19 +35,23 @@ def _match(
             degree = degree if degree > 0.0 else 0.0  # also turns a missing value into 0
             out[i] = degree if degree < 1.0 else 1.0
     else:
-        xs, ys, slopes = knots[0], knots[1], knots[2]
-        low, high = xs[first], xs[last]
-        density = (last - first) / (high - low)
+        # First each value's position among the peaks, then the degree tabulated there.
         for i in range(n):
-            value = x[i] if x[i] > low else low
-            value = value if value < high else high
-            # Knots are close to evenly spaced, so the guess is seldom off.
-            k = min(first + max(int((value - low) * density), 0), last)
-            while k > first and value < xs[k]:
-                k -= 1
-            while k < last and value >= xs[k + 1]:
-                k += 1
-            out[i] = ys[k] + (value - xs[k]) * slopes[k] if x[i] == x[i] else 0.0
+            out[i] = 0.0
+        for k in range(len(peaks) - 1):
+            peak, slope = peaks[k], 1 / (peaks[k + 1] - peaks[k])
+            for i in range(n):
+                passed = (x[i] - peak) * slope
+                passed = passed if passed > 0.0 else 0.0
+                out[i] += passed if passed < 1.0 else 1.0
+        # The last degree stands twice, so that the last position has a neighbour too.
+        steps = (len(degrees) - 2) / (len(peaks) - 1)
+        for i in range(n):
+            place = out[i] * steps
+            at = np.uint32(np.int32(place))
+            out[i] = degrees[at] + (place - at) * (degrees[at + np.uint32(1)] - degrees[at])
+        for i in range(n):
+            out[i] = out[i] if x[i] == x[i] else 0.0
 
 
 @kernel()
@@ -58,7 +63,7 @@ def infer(
     stop: int,
     terms: np.ndarray,
     shapes: np.ndarray,
-    knots: np.ndarray,
+    tables: np.ndarray,
     moves: np.ndarray,
     paths: np.ndarray,
     conjunction: int,
@@ -95,7 +100,7 @@ def infer(
                 move = moves[variant, t]
                 for i in range(n):
                     x[i] = flat[np.uint64(at + i * row_stride)] - move
-                _match(x, n, terms[t], shapes[t], knots, degrees[t])
+                _match(x, n, terms[t], shapes[t], tables, degrees[t])
                 if logarithmic:
                     for i in range(n):
                         degrees[t, i] = math.log(degrees[t, i]) if degrees[t, i] > 0 else nothing

@@ -1,29 +1,23 @@
 """Rules compiled to arrays: the one inference path."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from pymoo_fuzzy._threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import _inference_kernels as kernels
-from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition, Partition
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, check_condition
 
 # Products switch to logarithms when a rule's could fall below 10 to the minus this.
 _SAFE_DIGITS = 290
 # How small a triangle's degree is assumed to get, in digits.
-_TRIANGLE_DIGITS = 9
+_TRIANGLE_DIGITS = 9.0
 
 
-class Curve(NamedTuple):
-    """A condition's matching degree at increasing knots: linear between them, flat beyond.
-
-    On a numeric feature, knots run from 0 at the lowest untuned peak to 1 at the highest.
-    """
-
-    knots: tuple[float, ...]
-    degrees: tuple[float, ...]
+# A condition's matching degree at evenly spaced positions, from the lowest peak to the highest.
+# It is linear between them and flat beyond.
+Curve = tuple[float, ...]
 
 
 class Engine:
@@ -40,10 +34,8 @@ class Engine:
         self.conditions = sorted({condition for rule in rules for condition in rule.conditions})
         self._compile_terms(partitions, curves)
         self._compile_paths(rules)
-        degrees = self._knots[1]
-        digits = max(_TRIANGLE_DIGITS, -np.log10(degrees[degrees > 0].min(initial=1)))
         longest = self._paths.shape[1] - kernels.TERMS
-        self.logarithmic = t_norm == "product" and longest * digits > _SAFE_DIGITS
+        self.logarithmic = t_norm == "product" and longest * self._digits > _SAFE_DIGITS
         plain = kernels.PRODUCT if t_norm == "product" else kernels.MINIMUM
         self._conjunction = kernels.LOG_PRODUCT if self.logarithmic else plain
 
@@ -103,7 +95,7 @@ class Engine:
         def run(rows: slice) -> np.ndarray:
             shape = len(moves), n_groups, self.n_rules if by_row else rows.stop - rows.start
             out = np.full(shape, -np.inf) if self.logarithmic else np.zeros(shape)
-            terms = self._terms, self._shapes, self._knots, moves
+            terms = self._terms, self._shapes, self._tables, moves
             rules = self._paths, self._conjunction, collect, groups, weights
             kernels.infer(flat, *strides, rows.start, rows.stop, *terms, *rules, out)
             return out
@@ -124,32 +116,32 @@ class Engine:
     def _compile_terms(
         self, partitions: Sequence[Partition], curves: Mapping[Condition, Curve]
     ) -> None:
-        terms, shapes, moves, knots, n_knots = [], [], [], [np.empty((3, 0))], 0
+        terms, shapes, moves, tables = [], [], [], list[float]()
+        self._digits = _TRIANGLE_DIGITS
         for condition in self.conditions:
             check_condition(condition, partitions)
             partition, labels = partitions[condition.feature], condition.labels
-            table, shape, move = np.empty((3, 0)), (0.0, 0.0, 0.0, 0.0), 0.0
+            shape, move = (0.0, 0.0, 0.0, 0.0), 0.0
+            peaks, curve = list[float](), list[float]()
             if labels and isinstance(partition, NumericPartition):
-                anchor = partition.anchor(labels)
-                move = partition.shifts[anchor] * partition.step(anchor)
-                shape = _slopes(partition.peaks, labels)
-                if curve := curves.get(condition):
-                    table = _tabulate(curve, partition.peaks[0], partition.peaks[-1])
+                shape, move = _slopes(partition.peaks, labels), partition.move(labels)
+                if condition in curves:
+                    peaks, curve = list(partition.peaks), list(curves[condition])
+                    self._digits = max(self._digits, _smallest_digits(curve))
+            elif labels and labels[-1] - labels[0] < len(labels):
+                shape = labels[0] - 1.0, 1.0, labels[-1] + 1.0, 1.0
             elif labels:
-                codes = range(-1, len(partition.labels) + 1)
-                shape = _slopes(codes, (labels[0] + 1, labels[-1] + 1))
-                if labels[-1] - labels[0] >= len(labels):
-                    table = np.array([codes, np.isin(codes, labels), np.zeros(len(codes))])
-            size = table.shape[1]
-            knots.append(table)
-            terms.append((condition.feature, not labels, n_knots, n_knots + size))
+                # Over a power of two, the codes fall exactly on the table's entries.
+                span = 2 ** (labels[-1] + 2).bit_length()
+                peaks, curve = [-1, span - 1], [code in labels for code in range(-1, span)]
+            start, middle = len(tables), len(tables) + len(peaks)
+            tables += [*peaks, *curve, *curve[-1:]]
+            terms.append((condition.feature, not labels, start, middle, len(tables)))
             shapes.append(shape)
             moves.append(move)
-            n_knots += size
-        self._terms = np.array(terms, np.int64).reshape(-1, 4)
+        self._terms = np.array(terms, np.int64).reshape(-1, 5)
         self._shapes = np.array(shapes, float).reshape(-1, 4)
-        self._moves = np.array(moves, float)
-        self._knots = np.concatenate(knots, axis=1)
+        self._moves, self._tables = np.array(moves, float), np.array(tables, float)
 
     def _compile_paths(self, rules: Sequence[Rule]) -> None:
         term_of = {condition: term for term, condition in enumerate(self.conditions)}
@@ -175,13 +167,9 @@ def _slopes(peaks: Sequence[float], labels: tuple[int, ...]) -> tuple[float, flo
     return (*up, peaks[last + 1], 1 / (peaks[last + 1] - peaks[last]))
 
 
-def _tabulate(curve: Curve, low: float, high: float) -> np.ndarray:
-    """Return the knots in the feature's units, the degrees, and the slope after each knot."""
-    knots, degrees = np.array(curve.knots, float), np.array(curve.degrees, float)
-    if len(knots) < 2 or knots.shape != degrees.shape or not (np.diff(knots) > 0).all():
-        raise ValueError("A curve needs two or more increasing knots, each with a degree.")
-    if not (np.abs(np.array([knots, degrees]) - 0.5) <= 0.5).all():
-        raise ValueError("A curve's knots and degrees must be from 0 to 1.")
-    knots = low + knots * (high - low)
-    slopes = np.diff(degrees) / np.maximum(np.diff(knots), MIN_GAP)
-    return np.stack([knots, degrees, np.append(slopes, 0)])
+def _smallest_digits(curve: list[float]) -> float:
+    """Check a curve, and return how many digits below 1 its smallest positive degree lies."""
+    degrees = np.array(curve, float)
+    if degrees.ndim != 1 or len(degrees) < 2 or not (np.abs(degrees - 0.5) <= 0.5).all():
+        raise ValueError("A curve needs two or more degrees, each from 0 to 1.")
+    return -np.log10(degrees[degrees > 0].min(initial=1))

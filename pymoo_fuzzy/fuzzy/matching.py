@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,9 @@ _NEGLIGIBLE = 1e-30
 class IntervalMatching:
     """How an input value is matched with an interval-valued label.
 
+    Sets live on a scale from 0 at the lowest peak to 1 at the highest, on which the peaks are
+    evenly spaced. For evenly spaced labels that is the feature's own scale.
+
     Parameters
     ----------
     similarity : str, function or None
@@ -38,7 +41,7 @@ class IntervalMatching:
     inputs : {"singleton", "gaussian", "interval_gaussian"}
         The set that a value becomes.
     spread : float
-        A Gaussian input's standard deviation, as a share of the distance between outer peaks.
+        A Gaussian input's standard deviation, on that scale.
     width : float
         How much wider each label's upper bound is than the label.
     """
@@ -65,55 +68,37 @@ class IntervalMatching:
             else p
             for p in knowledge_base.partitions
         ]
-        curves = self._curves(knowledge_base, partitions)
-        return replace(knowledge_base, partitions=tuple(partitions), curves=curves)
+        return self.tabulate(replace(knowledge_base, partitions=tuple(partitions)))
 
     def tabulate(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
         """Return the knowledge base with curves for the widths that its partitions hold."""
-        return replace(
-            knowledge_base, curves=self._curves(knowledge_base, knowledge_base.partitions)
-        )
-
-    def _curves(self, knowledge_base: KnowledgeBase, partitions: Any) -> dict[Any, Curve]:
-        curves = {}
+        # A user's function may change between calls, so its tables last for this one only.
+        curve = cache(_curve) if callable(self.similarity) else _cached_curve
+        shapes = {}
         for condition in {c for rule in knowledge_base.rules for c in rule.conditions}:
-            partition, labels = partitions[condition.feature], condition.labels
+            partition, labels = knowledge_base.partitions[condition.feature], condition.labels
             if labels and isinstance(partition, NumericPartition):
-                low, span = partition.peaks[0], partition.peaks[-1] - partition.peaks[0]
-                # On a scale of 0 to 1, most features have the same labels and share a table.
-                peaks = tuple(round((peak - low) / span, 12) for peak in partition.peaks)
                 width = partition.widths[partition.anchor(labels)]
-                tabulate = _curve if callable(self.similarity) else _cached_curve
-                curves[condition] = tabulate(self, peaks, labels, width)
-        return curves
+                shapes[condition] = len(partition.labels), labels, width
+        curves = {condition: curve(self, *shape) for condition, shape in shapes.items()}
+        return replace(knowledge_base, curves=curves)
 
 
 def label_bounds(
-    x: np.ndarray, corners: tuple[float, float, float, float], width: float
+    positions: np.ndarray, labels: tuple[int, ...], width: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return a trapezoid at `x`, and its upper bound, whose slopes are 1 + width times as long."""
-    a, b, c, d = corners
-    # How far from the core each value lies, in lengths of the slope on that side.
-    left = (b - x) / (b - a) if np.isfinite(a) else np.zeros_like(x)
-    right = (x - c) / (d - c) if np.isfinite(d) else np.zeros_like(x)
-    distance = np.maximum(np.maximum(left, right), 0)
+    """Return a label's degrees, and its upper bound, whose slopes are 1 + width times as long."""
+    distance = np.maximum(np.maximum(labels[0] - positions, positions - labels[-1]), 0)
     return np.maximum(1 - distance, 0), np.maximum(1 - distance / (1 + width), 0)
 
 
 def _curve(
-    matching: IntervalMatching, peaks: tuple[float, ...], labels: tuple[int, ...], width: float
+    matching: IntervalMatching, n_labels: int, labels: tuple[int, ...], width: float
 ) -> Curve:
-    corners = NumericPartition("", tuple(map(str, peaks)), peaks).corners(labels)
-    a, b, c, d = corners
-    # Each kink is a knot, so that plain interval matching is exact.
-    kinks = [*peaks, *([b - (b - a) * (1 + width)] if np.isfinite(a) else [])]
-    kinks += [c + (d - c) * (1 + width)] if np.isfinite(d) else []
-    steps = (len(peaks) - 1) * 16 * -(-_GRID_STEPS // (16 * (len(peaks) - 1)))
-    grid = np.unique(np.clip([*np.linspace(0, 1, steps + 1), *kinks], 0, 1))
-    grid = grid[np.diff(grid, prepend=-1) > 1e-10]
-    lower, upper = (
-        np.where(bound > 1e-9, bound, 0) for bound in label_bounds(grid, corners, width)
-    )
+    # A power of two, so that each peak, and each corner at a step of width, is on the grid.
+    steps = max(2 ** (_GRID_STEPS // n_labels).bit_length(), round(1 / WIDTH_STEP))
+    positions = np.arange((n_labels - 1) * steps + 1) / steps
+    grid, (lower, upper) = positions / positions[-1], label_bounds(positions, labels, width)
     if matching.similarity is None:
         degrees = (lower + upper) / 2
     else:
@@ -122,8 +107,7 @@ def _curve(
         degrees = np.asarray(result.midpoint if isinstance(result, Interval) else result, float)
         if degrees.shape != grid.shape or not (np.abs(degrees - 0.5) <= 0.5 + 1e-9).all():
             raise ValueError("A similarity must give one number from 0 to 1 for each input set.")
-    degrees = np.where(degrees < _NEGLIGIBLE, 0, np.minimum(degrees, 1))
-    return Curve(tuple(grid.tolist()), tuple(degrees.tolist()))
+    return tuple(np.where(degrees < _NEGLIGIBLE, 0, np.minimum(degrees, 1)).tolist())
 
 
 _cached_curve = lru_cache(maxsize=1024)(_curve)

@@ -67,10 +67,14 @@ class NumericPartition:
         """Return the label that gives a range its slope, and so its shift and width."""
         return labels[-1] if labels[0] == 0 else labels[0]
 
+    def move(self, labels: tuple[int, ...]) -> float:
+        """Return how far tuning has moved a label or range, in the feature's own units."""
+        anchor = self.anchor(labels)
+        return self.shifts[anchor] and self.shifts[anchor] * self.step(anchor)
+
     def corners(self, labels: tuple[int, ...]) -> tuple[float, float, float, float]:
         """Return the trapezoid of a label or range, tuned, in the feature's own units."""
-        first, last, anchor = labels[0], labels[-1], self.anchor(labels)
-        move = self.shifts[anchor] and self.shifts[anchor] * self.step(anchor)
+        first, last, move = labels[0], labels[-1], self.move(labels)
         a, b = self.peaks[first - 1 : first + 1] if first > 0 else (-inf, -inf)
         c, d = self.peaks[last : last + 2] if last < len(self.peaks) - 1 else (inf, inf)
         return a + move, b + move, c + move, d + move

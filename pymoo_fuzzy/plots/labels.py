@@ -120,15 +120,12 @@ def _draw_shapes(
     untuned, (low, high), kinds = replace(partition, shifts=()), ax.get_xlim(), set[str]()
     for labels in [*used, *unused]:
         corners, before = partition.corners(labels), untuned.corners(labels)
-        anchor = partition.anchor(labels)
         x = np.unique(np.clip([*np.linspace(low, high, 400), *corners, *before], low, high))
-        # Interval matching treats a value beyond an outer peak as if it were on it.
-        move = partition.shifts[anchor] * partition.step(anchor)
-        matched = x.clip(partition.peaks[0] + move, partition.peaks[-1] + move)
-        lower, upper = label_bounds(matched, corners, partition.widths[anchor])
+        positions = partition.positions(x - partition.move(labels))
+        lower, upper = label_bounds(positions, labels, partition.widths[partition.anchor(labels)])
         curves = {"used by a rule" if labels in used else "not used": lower}
         if corners != before:
-            curves["before tuning"] = label_bounds(x, before, 0)[0]
+            curves["before tuning"] = label_bounds(partition.positions(x), labels, 0)[0]
         for kind, degrees in curves.items():
             ax.plot(x, degrees, label=kind, **_LINES[kind])
         kinds |= curves.keys()

@@ -11,7 +11,7 @@ def peaks(values, **options):
 
 def test_even_values_get_even_labels():
     values = np.arange(1001)
-    np.testing.assert_allclose(peaks(values), np.linspace(25, 975, 5), atol=1)
+    np.testing.assert_allclose(peaks(values), np.linspace(40, 960, 5), atol=1)
     assert peaks(values, count=3, spacing="uniform") == (0, 500, 1000)
 
 

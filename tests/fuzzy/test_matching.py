@@ -18,9 +18,9 @@ def middle_label(peaks):
 
 @pytest.mark.parametrize("similarity", [None, "gorzalczany"])
 def test_singletons_give_the_midpoint_of_the_bounds(similarity):
-    base = IntervalMatching(similarity, width=0.3).widen(middle_label((0, 33, 40, 61, 100)))
+    base = IntervalMatching(similarity, width=0.25).widen(middle_label((0, 33, 40, 61, 100)))
     lower = np.interp(X[:, 0], [33, 40, 61], [0, 1, 0])
-    upper = np.interp(X[:, 0], [40 - 7 * 1.3, 40, 40 + 21 * 1.3], [0, 1, 0])
+    upper = np.interp(X[:, 0], [33 - 33 / 4, 33, 40, 61, 61 + 39 / 4], [0, 0.2, 1, 0.2, 0])
     np.testing.assert_allclose(base.firing(X)[0], (lower + upper) / 2, atol=1e-9)
     assert base.firing(np.array([[np.nan]])) == 0
 

@@ -3,14 +3,14 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from pymoo_fuzzy.fuzzy.weights import Batch, confidences, softmax_regression
+from pymoo_fuzzy.fuzzy.weights import Batch, gather_evidence, softmax_regression
 from tests import reference
 
 
-def test_confidences_equal_plain_numpy(data):
+def test_evidence_equals_plain_numpy(data):
     base = data.knowledge_base(reference.random_rules(data, 20, np.random.default_rng(0)))
-    weighted = reference.firing(base, data.values) * data.weights
-    shares, totals = confidences(base, data.values, data.y, data.weights)
+    weighted = reference.firing(base, data.values) * data.weights / data.weights.sum()
+    shares, totals = gather_evidence(base, data.values, data.y, data.weights)
     np.testing.assert_allclose(totals, weighted.sum(axis=1), atol=1e-9)
     np.testing.assert_allclose(shares[0] * totals, weighted[:, data.y == 0].sum(axis=1), atol=1e-9)
 
