@@ -1,0 +1,42 @@
+site_name: pymoo-fuzzy
+theme:
+  name: material
+  font: false
+exclude_docs: "*.py"
+validation:
+  omitted_files: warn
+  anchors: warn
+nav:
+  - index.md
+  - tutorial.md
+  - Using it:
+      - estimators.md
+      - data-files.md
+      - plots.md
+      - command-line.md
+      - interval-reasoning.md
+      - studies.md
+      - extending.md
+      - limits.md
+  - Evidence:
+      - methods.md
+      - benchmarks.md
+      - experiments.md
+  - Reference:
+      - api.md
+      - model-format.md
+      - architecture.md
+markdown_extensions:
+  - tables
+  - pymdownx.superfences
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            show_root_heading: true
+            show_source: false
+            heading_level: 3
+            merge_init_into_class: true
