@@ -1,11 +1,16 @@
 """Pareto choices: functions from a front's objectives to the index of one solution."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from numbers import Integral
 
 import numpy as np
 from pymoo.decomposition.weighted_sum import WeightedSum
+
+# pymoo's module imports a name that SciPy has deprecated.
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    from pymoo.mcdm.pseudo_weights import PseudoWeights
 
 Choice = Callable[[np.ndarray], int]
 
@@ -43,9 +48,6 @@ def choose(choice: Choice | None, F: np.ndarray, merit: np.ndarray) -> int | Non
 
 
 def _by_pseudo_weights(weights: tuple[float, ...], F: np.ndarray) -> int:
-    # Imported late: pymoo's module uses a name that SciPy has deprecated, and warns.
-    from pymoo.mcdm.pseudo_weights import PseudoWeights
-
     if len(weights) != F.shape[1]:
         raise ValueError(f"There are {F.shape[1]} objectives but {len(weights)} pseudo-weights.")
     varies = np.ptp(F, axis=0) > 0

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 from pymoo.algorithms.moo.nsga2 import NSGA2
+from pymoo.core.crossover import Crossover
+from pymoo.core.mutation import Mutation
 from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.core.variable import get
@@ -91,6 +93,11 @@ class ArrayNSGA2(NSGA2):
             raise ValueError("ArrayNSGA2 takes no constraints; use pymoo's NSGA2.")
         pairs = zip(self.operators, default_operators(problem).values(), strict=True)
         self.operators = [ours if own is None else own for own, ours in pairs]
+        for operator, kind in zip(self.operators[1:3], (Crossover, Mutation), strict=True):
+            if type(operator).do is not kind.do:
+                raise ValueError(
+                    f"{type(operator).__name__} works on individuals; use pymoo's NSGA2."
+                )
 
     def _offspring(self) -> np.ndarray:
         sampling, crossover, mutation, repair = self.operators

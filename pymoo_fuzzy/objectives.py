@@ -1,4 +1,4 @@
-"""Objectives: functions from a whole population to one number each, to be minimised."""
+"""Objectives: functions from a batch of solutions to one number each, to be minimised."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,12 +25,15 @@ class Candidates:
         Each rule's index into `data.classes`.
     data : TrainingSet
         The rows that are searched.
+    marks : ndarray, 2 × classes × rows
+        What the rules so far leave to explain. See `Marking.marks`.
     """
 
     accuracy: np.ndarray
     n_conditions: np.ndarray
     classes: np.ndarray
     data: TrainingSet
+    marks: np.ndarray
     _rules: Callable[[], list[Rule]]
     _t_norm: str
 

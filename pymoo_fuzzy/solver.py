@@ -1,6 +1,7 @@
 """Run any pymoo algorithm on our problems, without changing the user's instance."""
 
 import copy
+import os
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -9,12 +10,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import joblib
 import numpy as np
 from pymoo.core.algorithm import Algorithm
 from pymoo.core.callback import Callback
 from pymoo.core.duplicate import NoDuplicateElimination
 from pymoo.core.problem import Problem
 from pymoo.core.repair import NoRepair
+from pymoo.core.termination import Termination
 from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.mutation.pm import PM
 from pymoo.operators.sampling.lhs import LHS
@@ -29,7 +32,7 @@ from pymoo_fuzzy.operators import default_operators
 _STOCK_OPERATORS = (FloatRandomSampling, LHS, SBX, PM, NoRepair)
 # pymoo tries 100 times for new children, which a small space of rules cannot give.
 _MATING_TRIES = 3
-_warnings_lock = threading.RLock()
+_locks: dict[int, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,15 @@ class Solver:
             raise ValueError(f"algorithm must be a pymoo algorithm object; got {self.algorithm!r}.")
         if self.algorithm is not None and self.algorithm.problem is not None:
             raise ValueError("algorithm has already been set up on a problem; pass a new one.")
+        if type(self.algorithm).__module__.startswith("pymoo.algorithms.soo"):
+            raise ValueError(
+                f"algorithm must be multi-objective; got {type(self.algorithm).__name__}."
+            )
+        if not isinstance(self.termination, Termination | tuple | None):
+            raise ValueError(
+                "termination must be a pymoo termination or a tuple such as ('n_gen', 20); "
+                f"got {self.termination!r}."
+            )
 
     def solve(self, problem: Problem, callback: Callback, seed: int) -> None:
         """Run a copy of the template to its end. `callback` is called after the user's."""
@@ -107,7 +119,8 @@ class _Chain(Callback):
 
 
 def _is_stock(termination: Any) -> bool:
-    return type(termination) is DefaultMultiObjectiveTermination
+    """Whether this is what pymoo's constructors put in, which would run for minutes."""
+    return joblib.hash(termination) == joblib.hash(DefaultMultiObjectiveTermination())
 
 
 def _check_dimensions(algorithm: Algorithm, problem: Problem) -> None:
@@ -160,6 +173,8 @@ def _seed_archive(algorithm: Algorithm) -> None:
 def _contained_warnings() -> Iterator[None]:
     """Some algorithms switch all warnings off, and many divide by zero on a one-point front."""
     # The filters belong to the process, so only one thread at a time may save and restore them.
-    with _warnings_lock, warnings.catch_warnings(), np.errstate(all="ignore"):
+    # A forked child gets a lock of its own, since the parent's may have been held.
+    lock = _locks.setdefault(os.getpid(), threading.RLock())
+    with lock, warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.filterwarnings("ignore", category=RuntimeWarning, module=r"pymoo\.|numpy\.")
         yield

@@ -17,11 +17,16 @@ from pymoo.algorithms.moo.rvea import RVEA
 from pymoo.algorithms.moo.sms import SMSEMOA
 from pymoo.algorithms.moo.spea2 import SPEA2
 from pymoo.algorithms.moo.unsga3 import UNSGA3
+from pymoo.algorithms.soo.nonconvex.ga import GA
 from pymoo.core.callback import Callback
 from pymoo.core.mutation import Mutation
+from pymoo.operators.crossover.nox import NoCrossover
+from pymoo.termination.default import DefaultMultiObjectiveTermination
 from pymoo.util.ref_dirs import get_reference_directions
+from sklearn.datasets import load_wine
 
 from pymoo_fuzzy import ArrayNSGA2, FuzzyRuleClassifier, Search, Tuning
+from pymoo_fuzzy.marking import HardMarking
 from pymoo_fuzzy.objectives import inaccuracy, length
 
 DIRECTIONS = get_reference_directions("das-dennis", 2, n_partitions=15)
@@ -124,6 +129,11 @@ def test_terminations_are_honoured(loans):
     own = SMSEMOA(pop_size=10, termination=("n_gen", 3))
     assert generations(algorithm=own, termination=None) == 3
     assert generations(algorithm=own, termination=("n_gen", 7)) == 7
+    adjusted = SMSEMOA(pop_size=10, termination=DefaultMultiObjectiveTermination(n_max_gen=2))
+    assert generations(algorithm=adjusted, termination=None) == 2
+    assert generations(algorithm=NSGA2(pop_size=10), termination=None) == generations(
+        termination=None
+    )
     assert generations(algorithm=ArrayNSGA2(10), termination=("n_eval", 40)) == 4
     assert generations(callback=lambda algorithm: algorithm.termination.terminate()) == 2
 
@@ -134,3 +144,27 @@ def test_a_third_objective_needs_matching_reference_directions(loans):
         fit(*loans, algorithm=MOEAD(DIRECTIONS), search=search)
     directions = get_reference_directions("das-dennis", 3, n_partitions=4)
     assert fit(*loans, algorithm=NSGA3(directions), search=search).runs_[0].F.shape[1] == 3
+
+
+def test_an_objective_that_ignores_the_marks_still_learns_every_class():
+    def confidence(candidates):
+        firing = candidates.firing * candidates.data.weights
+        right = firing * (candidates.data.y == candidates.classes[:, None])
+        return -right.sum(axis=1) / (firing.sum(axis=1) + 1)
+
+    X, y = load_wine(return_X_y=True)
+    search = Search(HardMarking(), objectives=[confidence, length])
+    assert fit(X, y, search=search, max_rules=None, random_state=2).score(X, y) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("parameters", "cause"),
+    [
+        ({"algorithm": GA()}, "multi-objective"),
+        ({"algorithm": ArrayNSGA2(crossover=NoCrossover())}, "works on individuals"),
+        ({"termination": 5}, "termination must"),
+    ],
+)
+def test_what_cannot_run_is_named(parameters, cause, loans):
+    with pytest.raises(ValueError, match=cause):
+        fit(*loans, **parameters)

@@ -1,6 +1,7 @@
 """The command `pymoo-fuzzy`: parse, call, print."""
 
 import gc
+import io
 import os
 import sys
 import warnings
@@ -15,6 +16,8 @@ def run() -> int:
     # The libraries' objects live to the end, so collecting among them, at start-up and again at
     # exit, only costs time.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as the files that we read
     code = main()
     gc.freeze()
     return code

@@ -9,8 +9,9 @@ from pymoo_fuzzy._atomic import write_atomically
 from pymoo_fuzzy._checks import check_integer
 from pymoo_fuzzy._escaping import spreadsheet_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.model_writer import FORMAT
 from pymoo_fuzzy.estimators.presets import PRESETS
-from pymoo_fuzzy.files.datasets import DATA_SUFFIXES, read_dataset, read_table
+from pymoo_fuzzy.files.datasets import read_dataset, read_table
 from pymoo_fuzzy.files.models import load_model
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
 
@@ -29,7 +30,7 @@ def fit(
     report: str | None,
 ) -> None:
     """Learn, then write the files, then print: a failure leaves the old files as they were."""
-    _check_outputs(data, [out, report] if report else [out])
+    _check_outputs(data, out, report)
     model = PRESETS[method]().set_params(random_state=seed)
     if "max_rules" in model.get_params():
         model.set_params(max_rules=max_rules, progress=sys.stderr.isatty())
@@ -111,15 +112,22 @@ def study(
         raise ValueError(f"{result.n_failed} fits failed; {Path(out, 'results.csv')} says why.")
 
 
-def _check_outputs(data: str, outputs: list[str]) -> None:
-    places = [Path(name).resolve() for name in (data, *outputs)]
+def _check_outputs(data: str, out: str, report: str | None) -> None:
+    outputs = [(out, (".json",)), *([(report, (".html", ".htm"))] if report else [])]
+    places = [Path(name).resolve() for name in (data, *(name for name, _ in outputs))]
     if len(set(places)) < len(places):
         raise ValueError("The data, the model and the report must be different files.")
-    for name, place in zip(outputs, places[1:], strict=True):
+    for (name, suffixes), place in zip(outputs, places[1:], strict=True):
         if not place.parent.is_dir() or place.is_dir():
             raise ValueError(f"Cannot write {name}: give a file name in a folder that exists.")
-        if place.exists() and place.suffix.lower() in DATA_SUFFIXES:
-            raise ValueError(f"{name} looks like a data file, so it is not overwritten.")
+        is_other = place.is_file() and place.suffix.lower() not in suffixes
+        if is_other and place.stat().st_size and not (name == out and _is_model(place)):
+            raise ValueError(f"{name} is another kind of file, so it is not overwritten.")
+
+
+def _is_model(path: Path) -> bool:
+    with path.open("rb") as file:
+        return FORMAT.encode() in file.read(100)
 
 
 def _cross_validate(

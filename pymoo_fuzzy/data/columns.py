@@ -12,6 +12,10 @@ from pymoo_fuzzy.limits import MAX_CATEGORIES
 
 # A text column with up to this many different values is categorical, whatever they look like.
 _FEW = 20
+# With more than this, it may well be something else, and the user is told.
+_MANY = 50
+# The last two are what pandas and our readers call a saved index.
+_IDENTIFIER = re.compile(r"(?i:(^|[\W_])id|^index)$|[a-z]I[dD]$|^Unnamed: 0$|^column 1$")
 _NUMERIC_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATE_KINDS = {"datetime64", "datetime", "date", "time", "period", "timedelta64", "timedelta"}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -27,21 +31,20 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if kind == "complex":
         raise ValueError(f"Complex data not supported: column {name!r}.")
+    if kind == "integer" and is_identifier_name(name) and len(column) > _FEW and column.is_unique:
+        return _leave_out(column, name, "looks like an identifier")
     if kind in _NUMERIC_KINDS:
         return encode_numbers(column, name), None
     if kind in _DATE_KINDS:
         return _leave_out(column, name, "holds dates or times; derive a number from it")
     codes, texts = _factorize(column, name)
     categories = sorted(set(texts))
-    if len(categories) > _FEW and kind != "categorical":
+    is_text = kind != "categorical"
+    if is_text and len(categories) > _FEW:
         counts = np.bincount(codes[codes >= 0], minlength=len(texts))
         written = pd.Series(texts, dtype=object)
-        # Leading zeros mark a code, such as a postcode.
-        is_code = written.str.match(r"0\d+$").any()
-        if (
-            not is_code
-            and counts @ pd.to_numeric(written, errors="coerce").notna() > len(codes) / 2
-        ):
+        numbers = pd.to_numeric(written, errors="coerce").notna() | (written.str.strip() == "")
+        if counts @ numbers > counts.sum() / 2 and not are_codes(written):
             return encode_numbers(column, name), None
         if np.mean([bool(_DATE.match(text)) for text in texts[:200]]) > 0.8:
             return _leave_out(column, name, "holds dates or times; derive a number from it")
@@ -52,7 +55,21 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
             f"Column {name!r} has {len(categories)} categories; the limit is {MAX_CATEGORIES}. "
             "Drop it or group its values."
         )
+    if is_text and len(categories) > _MANY:
+        message = f"Column {name!r} is read as {len(categories)} categories, such as {texts[0]!r}."
+        warnings.warn(f"{message} If it holds amounts, make them plain numbers.", stacklevel=2)
     return _recode(codes, texts, categories), tuple(categories)
+
+
+def is_identifier_name(name: str) -> bool:
+    """Whether a column of whole numbers that all differ would, by this name, be a row's label."""
+    return bool(_IDENTIFIER.search(name))
+
+
+def are_codes(texts: pd.Series) -> bool:
+    """Whether different texts are codes, such as postcodes, rather than amounts with a stray 0."""
+    padded = texts.str.match(r"0\d+$")
+    return bool(padded.any() and (padded.mean() > 0.1 or texts.str.len().nunique() == 1))
 
 
 def encode_numbers(column: pd.Series, name: str) -> np.ndarray:
@@ -62,7 +79,8 @@ def encode_numbers(column: pd.Series, name: str) -> np.ndarray:
     if column.dtype.kind not in "fiub":
         cells = column.astype(object)
         column = pd.to_numeric(cells, errors="coerce")
-        if (wrong := np.flatnonzero(column.isna() & cells.notna())).size:
+        unread = np.flatnonzero(column.isna() & cells.notna())
+        if wrong := [row for row in unread if str(cells.iat[row]).strip()][:1]:
             raise ValueError(
                 f"Column {name!r} is numeric, but row {cells.index[wrong[0]]} holds "
                 f"{cells.iloc[wrong[0]]!r}. Correct it, or leave it empty."
@@ -72,7 +90,13 @@ def encode_numbers(column: pd.Series, name: str) -> np.ndarray:
 
 def encode_categories(column: pd.Series, name: str, categories: Sequence[str]) -> np.ndarray:
     """Return each cell's index among `categories`; an unknown one matches none."""
-    return _recode(*_factorize(column, name), categories)
+    codes, texts = _factorize(column, name)
+    known = set(categories)
+    texts = [text if text in known else _respelled(text, known) for text in texts]
+    if known and len(texts) > 1 and known.isdisjoint(texts):
+        message = f"Column {name!r} holds {texts[:3]}, and none of the training categories"
+        warnings.warn(f"{message}, such as {categories[0]!r}.", stacklevel=2)
+    return _recode(codes, texts, categories)
 
 
 def category_text(value: object) -> str:
@@ -84,12 +108,19 @@ def category_text(value: object) -> str:
 
 def _factorize(column: pd.Series, name: str) -> tuple[np.ndarray, list[str]]:
     try:
-        codes, uniques = pd.factorize(column.array)
-    except TypeError as error:
+        codes, uniques = pd.factorize(column)
+    except (TypeError, NotImplementedError) as error:
         raise TypeError(
             f"Column {name!r}: each argument must be a string or a number ({error})."
         ) from None
     return codes, [category_text(value) for value in uniques.tolist()]
+
+
+def _respelled(text: str, known: set[str]) -> str:
+    """Find a category that has passed through another type: 1 for True, or "2.0" for 2."""
+    plain = text.removesuffix(".0")
+    flags = {"1": "True", "0": "False", "True": "1", "False": "0"}
+    return next((other for other in (plain, flags.get(plain)) if other in known), text)
 
 
 def _recode(codes: np.ndarray, texts: Sequence[str], categories: Sequence[str]) -> np.ndarray:

@@ -23,9 +23,9 @@ _NAMES = {
 }
 # The share of the weight that lies beyond each outer peak.
 _TAIL = 0.04
-# Inner peaks sit this far from even spacing towards their quantiles. Short of 1, they stay apart
-# where quantiles coincide.
-_TOWARDS_QUANTILES = 0.85
+# Inner peaks move this share of the way from their quantiles to even spacing, but by at most so
+# many times the distance to the nearest other quantile.
+_PULL, _MOST_PULL = 0.15, 1.5
 # A value this many times the central span away from it is an outlier, even to "uniform".
 _OUTLIER_SPANS = 10
 
@@ -131,13 +131,16 @@ def _adaptive_peaks(
         distinct = [ordered[0], *ordered[steps + 1]]
         if all(map(_far_apart, distinct, distinct[1:])):
             return distinct
-    levels = np.array(_evenly(_TAIL, 1 - _TAIL, count))
-    quantiles = _quantiles(ordered, mass, levels)
+    quantiles = _quantiles(ordered, mass, np.linspace(_TAIL, 1 - _TAIL, count))
     low, high = quantiles[0], quantiles[-1]
     if not _far_apart(low, high):
         return _evenly(ordered[0], ordered[-1], count)
-    even = np.array(_evenly(low, high, count))
-    return (even + _TOWARDS_QUANTILES * (quantiles - even)).tolist()
+    # A little towards even spacing, which keeps peaks apart; but a far tail must not drag them.
+    pull, gaps = _PULL * (np.array(_evenly(low, high, count)) - quantiles), np.diff(quantiles)
+    gaps = np.where(gaps > 0, gaps, np.inf)
+    reach = _MOST_PULL * np.minimum(np.append(gaps, 0), np.append(0, gaps))
+    peaks = sorted((quantiles + np.clip(pull, -reach, reach)).tolist())
+    return peaks if all(map(_far_apart, peaks, peaks[1:])) else _evenly(low, high, count)
 
 
 def _range_without_outliers(ordered: np.ndarray, mass: np.ndarray) -> tuple[float, float]:

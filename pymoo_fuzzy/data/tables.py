@@ -10,7 +10,12 @@ import pandas as pd
 from scipy import sparse
 
 from pymoo_fuzzy._threads import parallel_map, row_chunks
-from pymoo_fuzzy.data.columns import encode_categories, encode_numbers, learn_column
+from pymoo_fuzzy.data.columns import (
+    encode_categories,
+    encode_numbers,
+    is_identifier_name,
+    learn_column,
+)
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.limits import MAX_FEATURES, MAX_MAGNITUDE
@@ -35,7 +40,9 @@ def learn_table(X: Any) -> Table:
     categories = {}
     if isinstance(table, np.ndarray):
         values = table
-    elif all(dtype.kind in "fiu" for dtype in table.dtypes.tolist()):
+    elif all(dtype.kind in "fiu" for dtype in table.dtypes.tolist()) and not any(
+        map(is_identifier_name, names)
+    ):
         values = table.to_numpy(float, na_value=np.nan)
     else:
         values = np.empty(table.shape, order="F")
@@ -87,6 +94,8 @@ def as_table(X: Any) -> np.ndarray | pd.DataFrame:
     if not isinstance(X, np.ndarray | pd.DataFrame) and hasattr(X, "columns"):
         # The frames of other libraries, such as polars and pyarrow.
         X = X.to_pandas() if hasattr(X, "to_pandas") else X
+    if isinstance(X, np.ma.MaskedArray) and X.ndim == 2:
+        X = pd.DataFrame(X).to_numpy()  # what is masked is missing
     if not isinstance(X, pd.DataFrame):
         X = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
         if X.ndim != 2:
@@ -144,6 +153,6 @@ def _check_finite(values: np.ndarray, names: Sequence[str]) -> None:
     if any(parallel_map(too_large, row_chunks(len(values)))):
         row, feature = np.argwhere(np.abs(values) > MAX_MAGNITUDE)[0]
         raise ValueError(
-            f"Column {names[feature]!r} holds infinity or a value too large, in row {row}. "
-            "Replace it with a number, or with NaN if it is missing."
+            f"Column {names[feature]!r} holds infinity or a value too large, in row {row} "
+            "(counting from 0). Replace it with a number, or with NaN if it is missing."
         )

@@ -19,31 +19,46 @@ def learn_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     # As objects, so that NumPy does not turn a gap among strings into the class "nan".
     has_gaps = isinstance(y, list | tuple) and pd.isna(np.asarray(y, dtype=object)).any()
     labels = np.asarray(y, dtype=object if has_gaps else None)
+    labels = labels.astype(object) if labels.dtype.kind == "T" else labels
     if labels.ndim != 1:
         labels = column_or_1d(labels, warn=True)
     if len(labels) != n_rows:
         raise ValueError(f"X has {n_rows} rows, but y has {len(labels)}.")
     codes, found = pd.factorize(labels)
     if codes.min() < 0:
-        raise ValueError(f"The target y is missing (NaN) in row {codes.argmin()}.")
+        raise ValueError(
+            f"{describe_target(y)} is missing (NaN) in row {codes.argmin()} (counting from 0)."
+        )
     if found.dtype == object and not all(isinstance(label, str) for label in found):
         if any(isinstance(label, str) for label in found):
             raise ValueError("Unknown label type: the target y mixes text and numbers.")
         found = np.array(found.tolist())
-    if found.dtype.kind not in "biufUO" or found.ndim != 1:
-        raise ValueError(f"Unknown label type: the target y holds {found.dtype} values.")
+    if found.ndim != 1 or not (found.dtype.kind in "biuf" or isinstance(found[0], str)):
+        kind = type(found[0]).__name__
+        raise ValueError(f"Unknown label type: {kind}. Classes must be text, numbers or booleans.")
     if found.dtype.kind == "f" and not (np.isfinite(found) & (found == np.floor(found))).all():
         raise ValueError(
-            "Unknown label type: the target y is continuous or holds infinity, but a classifier "
-            "needs classes."
+            f"Unknown label type. {describe_target(y)} is continuous or holds infinity, but a "
+            "classifier needs classes."
         )
     if len(found) > MAX_CLASSES:
         raise ValueError(
-            f"The target y has {len(found)} classes; the limit is {MAX_CLASSES}. Is it continuous, "
-            "or an identifier?"
+            f"{describe_target(y)} has {len(found)} classes; the limit is {MAX_CLASSES}. Is it "
+            "continuous, or an identifier?"
         )
     classes, order = np.unique(found, return_inverse=True)
     return classes.astype(labels.dtype if labels.dtype != object else found.dtype), order[codes]
+
+
+def target_name(y: Any) -> str | None:
+    """Return the name of a column of classes, if it has one."""
+    name = getattr(y, "name", None)
+    return name if isinstance(name, str) and name else None
+
+
+def describe_target(y: Any) -> str:
+    """Return what a message calls the classes."""
+    return f"The target {name!r}" if (name := target_name(y)) else "The target y"
 
 
 def row_counts(sample_weight: Any, n_rows: int) -> np.ndarray:

@@ -10,7 +10,14 @@ import numpy as np
 from pymoo_fuzzy._threads import parallel_map
 from pymoo_fuzzy.data.labels import Labels, order_categories
 from pymoo_fuzzy.data.tables import Table, encode, learn_table
-from pymoo_fuzzy.data.targets import ClassWeight, class_factors, learn_classes, row_counts
+from pymoo_fuzzy.data.targets import (
+    ClassWeight,
+    class_factors,
+    describe_target,
+    learn_classes,
+    row_counts,
+    target_name,
+)
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Rule
@@ -80,11 +87,10 @@ class TrainingSet:
             present, codes = np.unique(codes, return_inverse=True)
             classes = classes[present]
         if len(classes) < 2:
-            raise ValueError(f"The target y holds only one class ({classes[0]}); two are needed.")
+            raise ValueError(f"{describe_target(y)} holds only one class: {classes[0]}.")
         if len(values) <= SAMPLE_ROWS:
             values, codes, counts = _merge_equal_rows(values, codes, counts)
-        name = getattr(y, "name", None)
-        target = name if isinstance(name, str) and name else "class"
+        target = target_name(y) or "class"
         data = cls(values, codes, counts, (), classes, class_weight, target, seed)
         if isinstance(labels, KnowledgeBase):
             if labels.classes != tuple(classes.tolist()):
@@ -95,6 +101,7 @@ class TrainingSet:
                 table, labels if isinstance(labels, Labels) else Labels(labels)
             )
         placed = replace(data, partitions=tuple(partitions))
+        # The weights and the sampled rows, which take a pass to find, are still the same.
         vars(placed).update({name: vars(data)[name] for name in vars(data).keys() - vars(placed)})
         return placed
 
@@ -180,10 +187,12 @@ class TrainingSet:
         self, name: str, column: np.ndarray, categories: tuple[str, ...]
     ) -> CategoricalPartition:
         """Order the categories, and recode `column`, which is never the user's own memory."""
-        if len(categories) < FEWEST_GROUPED or not (known := column >= 0).any():
-            return CategoricalPartition(name, categories)
-        order = order_categories(column, len(categories), self.y, self.weights, len(self.classes))
-        column[known] = np.argsort(order)[column[known].astype(np.int64)]
+        known = column >= 0
+        # A category that only rows without weight had is gone.
+        order, column[known] = np.unique(column[known].astype(np.int64), return_inverse=True)
+        if len(order) >= FEWEST_GROUPED:
+            ranking = order_categories(column, len(order), self.y, self.weights, len(self.classes))
+            order, column[known] = order[ranking], np.argsort(ranking)[column[known].astype(int)]
         return CategoricalPartition(name, tuple(categories[code] for code in order))
 
 

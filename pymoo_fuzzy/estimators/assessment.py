@@ -52,8 +52,14 @@ def assess(
     ridge = _FIXED if knowledge_base.log_odds else 0.1
     start = np.log(sizes / sizes.max()) if real.class_weight == "balanced" else np.zeros(len(sizes))
     risk = softmax_regression([batch], classes, np.ones(len(sizes)), start, ridge, centre=1.0)
-    right = np.bincount(rows.y, rows.counts * (probabilities.argmax(axis=1) == rows.y), len(sizes))
-    return Assessment(knowledge_base, sizes, evidence, *risk, float(np.mean(right / sizes)))
+    score = balanced_accuracy(probabilities, rows)
+    return Assessment(knowledge_base, sizes, evidence, *risk, score)
+
+
+def balanced_accuracy(probabilities: np.ndarray, rows: TrainingSet) -> float:
+    """Return the mean recall of the classes; scikit-learn's checks would outlast a quick fit."""
+    right = np.bincount(rows.y, rows.counts * (probabilities.argmax(axis=1) == rows.y))
+    return float(np.mean(right / rows.class_sizes))
 
 
 def _risk_inputs(knowledge_base: KnowledgeBase, probabilities: np.ndarray) -> np.ndarray:

@@ -53,7 +53,12 @@ class Audit:
         ]
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
         self._target = base.target
-        self._notes = base.reasoning_in_words().splitlines() + [_INTERVAL_NOTE] * bool(base.curves)
+        sizes = zip(base.classes, model.class_sizes, strict=True)
+        self._notes = [
+            *base.reasoning_in_words().splitlines(),
+            f"Training rows: {', '.join(f'{size:,.0f} {name}' for name, size in sizes)}.",
+            *[_INTERVAL_NOTE] * bool(base.curves),
+        ]
 
     def to_latex(self) -> str:
         """Return a LaTeX fragment that needs no package."""

@@ -1,8 +1,9 @@
 """What all three classifiers share: validation, prediction, explanation and saving."""
 
 import os
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -68,6 +69,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
         refuse_unsaved(self)
         with threads(self._n_jobs()):
             learned = self._learn(X, y, sample_weight, generator(self.random_state))
+            if not learned.knowledge_base.rules:
+                message = "No rule was worth learning, so every row gets the default class."
+                warnings.warn(message, UserWarning, stacklevel=2)
             return self._set_fitted(X, learned.real, self._assess(learned), learned.runs)
 
     def predict(self, X: Any) -> np.ndarray:
@@ -176,6 +180,9 @@ def resampled(real: TrainingSet, sampler: Any, rng: np.random.Generator) -> Trai
     given = real.values[picks], real.y[picks], (real.counts / repeats)[picks]
     seed, classes = int(rng.integers(2**31)), real.classes.tolist()
     values, y, counts = resample(sampler, *given, categorical, seed, classes)
+    if isinstance(real.class_weight, Mapping):
+        # Costs are for real rows, so the sampler's balancing must not come on top of them.
+        counts = counts * (real.class_sizes / np.bincount(y, counts))[y]
     return replace(real, values=values, y=y, counts=counts)
 
 

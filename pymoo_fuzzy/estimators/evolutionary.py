@@ -10,6 +10,7 @@ from pymoo.core.algorithm import Algorithm
 from tqdm import tqdm
 
 from pymoo_fuzzy._checks import check_integer
+from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.data.training_set import TrainingSet
@@ -182,12 +183,13 @@ class FuzzyRuleClassifier(RuleClassifier):
         parts = self.algorithm, self.termination, self.callback, search.keep_operators
         solver = Solver(*parts, n_gen=round(12 + 2 * real.abundance))
         budget = self.max_rules or problem.n_given + search.marking.budget(real)
-        steps: Iterable[Any] = learn_rules(problem, solver, search.choice, budget, rng)
-        if self.progress:
-            steps = tqdm(steps, "Learning rules", budget - problem.n_given, unit="rule")
-        runs, rules = list(steps), problem.learned
+        steps = learn_rules(problem, solver, search.choice, budget, rng)
+        runs = _with_bar(steps, problem, budget) if self.progress else list(steps)
+        rules = problem.learned
         if tuning:
-            rules, tuning_runs = tune(LateralTuningProblem(rules, data), tuning, rng)
+            rules, tuning_runs = tune(
+                LateralTuningProblem(rules, data, tuning.objectives), tuning, rng
+            )
             runs += tuning_runs
         return Learned(self._finished(rules, data), runs, real, data)
 
@@ -226,3 +228,13 @@ class FuzzyRuleClassifier(RuleClassifier):
 
     def _n_jobs(self) -> int | None:
         return self.n_jobs
+
+
+def _with_bar(steps: Iterable[Run], problem: RuleGenerationProblem, budget: int) -> list[Run]:
+    runs = []
+    with tqdm(desc="Learning rules", total=budget, unit="rule") as bar:
+        for run in steps:
+            runs.append(run)
+            bar.update(problem.learned.n_rules - bar.n)
+        bar.total = bar.n  # learning often ends before its budget
+    return runs

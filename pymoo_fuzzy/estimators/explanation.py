@@ -57,6 +57,7 @@ class Explanation:
         words = self.memberships.columns.tolist()
         term_of = {condition: term for term, condition in enumerate(base.engine.conditions)}
         cells = {f: self.values[partitions[f].name].tolist() for f in base.used_features}
+        gaps, columns = self.values.isna().to_numpy(bool), self.values.columns.to_numpy()
         degrees, scores = self.memberships.to_numpy(), self.scores.to_numpy()
         probabilities, risks = self.probabilities.to_numpy(), self.risks.to_numpy()
         fired = self.rules[["rule", "firing", "contribution"]].to_numpy()
@@ -75,6 +76,8 @@ class Explanation:
                     shown = f"{value:.6g}" if isinstance(value, float) else value
                     shown = shown if condition.labels else "missing"
                     lines.append(f"    {words[term]}: {degrees[row, term]:.3g} (value {shown})")
+            if gaps[row].any():
+                lines.append(f"  Missing, so no label holds: {', '.join(columns[gaps[row]])}")
             if starts[row] == starts[row + 1]:
                 lines.append("  No rule fired, so this is the default class.")
             for k, label in enumerate(base.classes):

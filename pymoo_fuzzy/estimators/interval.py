@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver import tune
+from pymoo_fuzzy.estimators.assessment import balanced_accuracy
 from pymoo_fuzzy.estimators.base import Learned, RuleClassifier, generator, tuning_settings
 from pymoo_fuzzy.estimators.chi import ChiClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -13,8 +15,7 @@ from pymoo_fuzzy.fuzzy.matching import IntervalMatching, Measure
 from pymoo_fuzzy.problems import WidthTuningProblem
 from pymoo_fuzzy.settings import Tuning
 
-# A matching degree that varies less than this over a feature's range barely sees the value.
-_FAINT = 0.1
+_ADVICE = "Use inputs='gaussian' with a spread near 0.15, or the default similarity."
 
 
 class IntervalClassifier(RuleClassifier):
@@ -66,35 +67,50 @@ class IntervalClassifier(RuleClassifier):
         rng = generator(learner.random_state) if self.random_state is None else rng
         plain, runs, real, data, _ = learner._learn(X, y, sample_weight, rng)
         rules = matching.widen(plain)
-        self._check_contrast(rules)
+        if _is_flat(rules):
+            raise ValueError(f"{self._pairing()} cannot tell labels apart. {_ADVICE}")
         rules = learner._reweigh(rules, data)
         if tuning:
-            rules, tuning_runs = tune(
-                WidthTuningProblem(rules, data, matching=matching), tuning, rng
-            )
+            problem = WidthTuningProblem(rules, data, tuning.objectives, matching=matching)
+            rules, tuning_runs = tune(problem, tuning, rng)
             rules, runs = learner._reweigh(rules, data), runs + tuning_runs
+        self._warn_of_collapse(plain, rules, data.sample)
         return Learned(rules, runs, real, data)
 
     def _learner(self) -> RuleClassifier:
-        if self.estimator is not None and not isinstance(self.estimator, RuleClassifier):
-            raise ValueError(f"estimator must be one of our classifiers; got {self.estimator!r}.")
-        return ChiClassifier() if self.estimator is None else self.estimator
-
-    def _check_contrast(self, knowledge_base: KnowledgeBase) -> None:
-        # Without each curve's highest knot: a singleton right on a peak is a quirk of the grid.
-        curves = [sorted(curve)[:-1] for curve in knowledge_base.curves.values()]
-        # Relative, since degrees that are all small still keep their proportions.
-        contrast = max((1 - c[0] / c[-1] if c[-1] > 1e-6 else 0 for c in curves), default=1)
-        what = f"similarity={self.similarity!r} with inputs={self.inputs!r}"
-        advice = "Use inputs='gaussian' with a spread near 0.15."
-        if contrast < 1e-9:
+        learner = ChiClassifier() if self.estimator is None else self.estimator
+        if not isinstance(learner, RuleClassifier) or isinstance(learner, IntervalClassifier):
             raise ValueError(
-                f"{what} cannot tell labels apart: every value matches alike. {advice}"
+                f"estimator must be a ChiClassifier or a FuzzyRuleClassifier; got {learner!r}."
             )
-        if contrast < _FAINT:
+        return learner
+
+    def _warn_of_collapse(
+        self, plain: KnowledgeBase, widened: KnowledgeBase, rows: TrainingSet
+    ) -> None:
+        if self.similarity in (None, "gorzalczany") and self.inputs == "singleton":
+            return  # plain interval matching: no choice of measure is to blame
+        before, after = (
+            balanced_accuracy(b.probabilities(rows.values), rows) for b in (plain, widened)
+        )
+        chance = 1 / len(rows.classes)
+        if before - after > max((before - chance) / 2, 0.05):
             warnings.warn(
-                f"{what} can barely tell labels apart. {advice}", UserWarning, stacklevel=4
+                f"{self._pairing()} can barely tell labels apart: it loses most of what the plain "
+                f"rules gain over chance. {_ADVICE}",
+                UserWarning,
+                stacklevel=4,
             )
+
+    def _pairing(self) -> str:
+        return f"similarity={self.similarity!r} with inputs={self.inputs!r}"
 
     def _n_jobs(self) -> int | None:
         return self._learner()._n_jobs()
+
+
+def _is_flat(knowledge_base: KnowledgeBase) -> bool:
+    """Whether every value matches every label alike."""
+    # Without each curve's highest point: a singleton right on a peak is a quirk of the grid.
+    curves = [sorted(curve) for curve in set(knowledge_base.curves.values())]
+    return bool(curves) and all(curve[-2] - curve[0] < 1e-9 for curve in curves)

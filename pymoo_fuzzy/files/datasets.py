@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -14,6 +15,8 @@ from pymoo_fuzzy.files._text import quote, quote_all
 
 DATA_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 """The suffixes of the files that are read, in any letter case."""
+# "NA" and "None" are not here, because real classes have those names.
+_NO_CLASS = ("?", "n/a", "#n/a", "nan", "<null>")
 
 
 def read_dataset(
@@ -121,15 +124,21 @@ def _naming(path: str | PathLike[str]) -> Iterator[Path]:
 
 
 def _check_spelling(classes: pd.Series) -> None:
-    """Refuse Yes beside yes, which would split a class in two. Codes such as Aa and AA may."""
-    spellings: dict[str, str] = {}
+    """Refuse what would pass for one more class: a ? for a gap, or Yes and yes. beside yes."""
+    column, spellings = quote(str(classes.name)), dict[str, str]()
     for text in classes.unique():
+        if isinstance(text, str) and text.lower() in _NO_CLASS:
+            raise ValueError(
+                f"the class {quote(text)} in column {column} marks a missing value; "
+                "remove those rows, or give the class another name"
+            )
+        # Short codes such as Aa and AA may differ in case alone.
         if isinstance(text, str) and len(text) > 2:
-            first = spellings.setdefault(text.lower(), text)
+            first = spellings.setdefault(normalize("NFKC", text).lower().rstrip("."), text)
             if first != text:
                 raise ValueError(
-                    f"the classes {quote(first)} and {quote(text)} in column "
-                    f"{quote(str(classes.name))} differ only in letter case; use one spelling"
+                    f"the classes {quote(first)} and {quote(text)} in column {column} differ only "
+                    "in letter case or the like; use one spelling"
                 )
 
 

@@ -69,7 +69,7 @@ class KnowledgeBase:
         if not self.log_odds and (min(baseline) < 0 or max(baseline) == 0):
             raise ValueError("The baseline's shares must not be negative, nor all 0.")
         for conditions, consequent, weight in self.rules:
-            if not (conditions and 0 <= consequent < count and 0 <= weight < _MAX_WEIGHT):
+            if not (conditions and consequent in range(count) and 0 <= weight < _MAX_WEIGHT):
                 raise ValueError(
                     "A rule needs a condition, a known class and a finite weight of 0 or more."
                 )

@@ -29,6 +29,7 @@ class RuleGenerationProblem(Problem):
         Large data is searched through its `sample`.
     marking : Marking, default SoftMarking()
     objectives : sequence of functions of `Candidates`, default (inaccuracy, length)
+        Without `inaccuracy` among them, a rule that is not worth adding scores worst on all.
     max_conditions : int
     ranges : bool
         Whether conditions may say "at least", "at most" and "A or B".
@@ -67,6 +68,8 @@ class RuleGenerationProblem(Problem):
         style = {"reasoning": self.marking.reasoning, "log_odds": self.marking.log_odds}
         start = data.knowledge_base(rules, t_norm=t_norm, **style)
         self.n_given, self._tried = start.n_rules, list(start.rules)
+        self._least = self.marking.least_accuracy(self.rows)
+        self._worst = np.full(self.n_obj, -np.inf)
         self._mark(start)
 
     @property
@@ -97,13 +100,14 @@ class RuleGenerationProblem(Problem):
             return list(map(self.chromosome.rule, terms, classes))
 
         accuracy, n_conditions = self._accuracy(terms, classes), (terms >= 0).sum(axis=1)
-        return Candidates(accuracy, n_conditions, classes, self.rows, rules, self.learned.t_norm)
+        context = self.rows, self.marks, rules, self.learned.t_norm
+        return Candidates(accuracy, n_conditions, classes, *context)
 
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return what the default choice maximises; -inf for a rule that is not worth adding."""
         found = self.candidates(X)
         merit = self.marking.merit(found.accuracy, found.n_conditions)
-        return np.where(found.accuracy > self.marking.least_accuracy(self.rows), merit, -np.inf)
+        return np.where(found.accuracy > self._least, merit, -np.inf)
 
     @cached_property
     def single_accuracy(self) -> np.ndarray:
@@ -125,7 +129,13 @@ class RuleGenerationProblem(Problem):
         return self.marking.accuracy(sums, self._totals[classes])
 
     def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        out["F"] = evaluate(self.objectives, self.candidates(X), len(X))
+        found = self.candidates(X)
+        out["F"] = F = evaluate(self.objectives, found, len(X))
+        if inaccuracy not in self.objectives:
+            # Nothing else would keep rules that add nothing, such as those already taken, from
+            # filling the front.
+            self._worst = np.maximum(self._worst, F.max(axis=0))
+            F[found.accuracy <= self._least] = self._worst + 1
 
     def _mark(self, knowledge_base: KnowledgeBase) -> None:
         self.learned = without_idle_rules(

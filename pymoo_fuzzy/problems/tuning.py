@@ -97,6 +97,8 @@ class TuningProblem(Problem):
         out["F"] = self.score(X, self.objectives)
 
     def _genes(self, X: np.ndarray) -> np.ndarray:
+        if not self.labels:
+            raise ValueError("No rule uses a numeric label, so there is nothing to tune.")
         X = np.atleast_2d(np.asarray(X, float))
         if X.ndim != 2 or X.shape[1] != self.n_var:
             raise ValueError(f"A solution has {self.n_var} genes; got the shape {X.shape}.")
@@ -201,6 +203,11 @@ class WidthTuningProblem(TuningProblem):
     ) -> None:
         self.matching = matching or IntervalMatching()
         start = knowledge_base if knowledge_base.curves else self.matching.widen(knowledge_base)
+        for condition, curve in self.matching.tabulate(start).curves.items():
+            if not np.allclose(curve, start.curves.get(condition, np.nan)):
+                raise ValueError(
+                    "The knowledge base was widened in another way; pass that IntervalMatching."
+                )
         super().__init__(start, data, objectives, price)
 
     def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:

@@ -163,3 +163,15 @@ def test_it_fits_where_no_cache_folder_can_be_written(table, tmp_path):
     subprocess.run(command, env=environment, capture_output=True, check=True)
     assert load_model("m.json").knowledge_base_.n_rules > 0
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_only_a_model_is_overwritten(table, run):
+    Path("notes.md").write_text("mine")
+    assert "not overwritten" in run("fit loans.csv --out notes.md", code=1)
+    assert run("fit loans.csv --out my.model") == run("fit loans.csv --out my.model")
+
+
+@pytest.mark.parametrize(("label", "cause"), [("?", "missing value"), ("good.", "one spelling")])
+def test_a_slip_in_the_class_column_is_no_class(label, cause, table, run):
+    table.assign(loan=[label, *table["loan"][1:]]).to_csv("loans.csv", index=False)
+    assert cause in run("fit loans.csv --out m.json", code=1)

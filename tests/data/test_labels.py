@@ -47,3 +47,13 @@ def test_counts_names_and_breakpoints_can_be_set_for_each_feature(loans):
 def test_like_categories_become_neighbours(data):
     jobs = data.partitions[2].labels
     assert {"student", "temp"} in (set(jobs[:2]), set(jobs[-2:]))
+
+
+@pytest.mark.parametrize("code", [999_999, -1e12])
+def test_a_code_for_unknown_does_not_drag_the_inner_peaks(code):
+    assert all(-50 < peak < 150 for peak in peaks([*range(100), *[code] * 6])[1:4])
+
+
+def test_a_heavy_tail_leaves_labels_for_the_small_values():
+    values = np.random.default_rng(0).lognormal(0, 3, 2000)
+    assert peaks(values)[1] < np.median(values)

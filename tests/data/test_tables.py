@@ -121,3 +121,36 @@ def test_a_category_is_the_same_as_a_whole_number_a_float_or_text():
     model = FuzzyRuleClassifier(random_state=0).fit(X, ["a", "b"] * 20)
     for column in ([2, 1], [2.0, 1.0], ["2", "1"]):
         assert model.predict(pd.DataFrame({"grade": column})).tolist() == ["b", "a"]
+
+
+def test_booleans_and_numbers_find_one_another_and_strangers_get_a_warning():
+    model = FuzzyRuleClassifier(random_state=0).fit(
+        pd.DataFrame({"own": [True, False] * 20}), ["a", "b"] * 20
+    )
+    for column in ([0, 1], [0.0, 1.0], ["0.0", "1"]):
+        assert model.predict(pd.DataFrame({"own": column})).tolist() == ["b", "a"]
+    with pytest.warns(UserWarning, match="none of the training categories"):
+        model.predict(pd.DataFrame({"own": ["yes", "no"]}))
+
+
+@pytest.mark.parametrize("extra", [["0512"], [None] * 900, ["", " "]])
+def test_numbers_as_text_stay_numbers_despite_a_stray_zero_or_gaps(extra):
+    assert (
+        learn_table(pd.DataFrame({"n": [*map(str, range(100, 400)), *extra] * 5})).categories == {}
+    )
+
+
+def test_many_categories_are_never_silent():
+    with pytest.warns(UserWarning, match="read as 80 categories, such as '0 kg'"):
+        learn_table(pd.DataFrame({"load": [f"{n} kg" for n in range(80)] * 9}))
+
+
+@pytest.mark.parametrize("name", ["id", "customer_ID", "CustomerId", "Unnamed: 0", "column 1"])
+def test_a_row_number_cannot_give_the_class_away(name):
+    X = pd.DataFrame({name: np.arange(50), "paid": np.arange(50)})
+    with pytest.warns(UserWarning, match="identifier"):
+        assert learn_table(X).categories == {0: ()}
+
+
+def test_what_is_masked_is_missing():
+    assert np.isnan(learn_table(np.ma.masked_equal([[1, 9], [2, 3]], 9)).values[0, 1])

@@ -17,6 +17,8 @@ Y = [0, 0, 0, 0, 0, 0, 1, 1]
         ([*"aaaabbb", np.nan], {}, "missing .* row 7"),
         (pd.Series([*"aaaabbb", None]), {}, "missing .* row 7"),
         (pd.Series([*"aaaa", 1, 1, 1, 1]), {}, "mixes text and numbers"),
+        (pd.cut(np.arange(8), 2), {}, "Interval. Classes must be"),
+        (pd.Series(np.linspace(0, 1, 8), name="price"), {}, "'price' is continuous"),
         (Y[:7], {}, "8 rows, but y has 7"),
         (Y, {"class_weight": {2: 1}}, "class_weight names"),
         (Y, {"class_weight": {1: 0}}, "above 0"),

@@ -22,3 +22,9 @@ def test_the_sample_keeps_the_minority_and_stands_for_all_rows():
     assert (sample.y == 1).sum() == 900
     np.testing.assert_allclose(sample.class_sizes, data.class_sizes)
     np.testing.assert_allclose(sample.counts @ sample.values, weights @ X, atol=0.02 * len(y))
+
+
+def test_a_row_without_weight_leaves_no_category_behind():
+    data = TrainingSet.from_table([["a"], ["b"], ["c"]], [0, 0, 1], sample_weight=[1, 0, 1])
+    assert data.partitions[0].labels == ("a", "c")
+    assert data.values.tolist() == [[0], [1]]

@@ -12,6 +12,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, load_model
 from tests import tables
 
+# Generated tables are often too small or too noisy to learn from.
+pytestmark = pytest.mark.filterwarnings("ignore:No rule was worth|.*barely tell labels:UserWarning")
 ESTIMATORS = {
     "default": FuzzyRuleClassifier(random_state=0),
     "preset": FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=0),

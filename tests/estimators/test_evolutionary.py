@@ -50,7 +50,8 @@ def test_a_few_informative_features_are_found_among_many():
 
 
 def test_features_that_say_nothing_give_no_rules():
-    model = FuzzyRuleClassifier(class_weight=None).fit(np.ones((9, 2)), [0, 1, 1] * 3)
+    with pytest.warns(UserWarning, match="No rule was worth learning"):
+        model = FuzzyRuleClassifier(class_weight=None).fit(np.ones((9, 2)), [0, 1, 1] * 3)
     assert model.knowledge_base_.n_rules == 0
     np.testing.assert_allclose(model.predict_proba([[5, 5]]), [[1 / 3, 2 / 3]], atol=0.01)
 
@@ -259,3 +260,10 @@ def test_accuracy_on_the_highly_imbalanced_suite(shared_data, make, least, most)
     assert len(results) == 110
     assert accuracy >= least
     assert n_rules <= most
+
+
+def test_a_sampler_does_not_count_the_imbalance_on_top_of_the_costs():
+    X, y = tables.blobs(150, 2000, gap=0.7)
+    costs = {"class_weight": {0: 1, 1: 3}, "random_state": 0}
+    plain, sampled = (FuzzyRuleClassifier(sampler=s, **costs).fit(X, y) for s in (None, SMOTE()))
+    assert sampled.predict(X).mean() == pytest.approx(plain.predict(X).mean(), abs=0.04)

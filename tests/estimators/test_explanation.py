@@ -29,3 +29,7 @@ def test_it_says_so_when_no_rule_fired():
     first, second, _ = model("additive").explain(X).paragraphs()
     assert first.startswith("Row ann: class is no\n  No rule fired")
     assert "No rule fired" not in second
+
+
+def test_it_lists_a_rows_gaps():
+    assert "Missing, so no label holds: x\n" in str(model("additive").explain(X[:1].assign(x=None)))

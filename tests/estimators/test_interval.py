@@ -3,8 +3,9 @@ import pytest
 from sklearn.datasets import load_iris, load_wine
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
-from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, Tuning
 from pymoo_fuzzy.fuzzy.similarity import MEASURES, jaccard
+from pymoo_fuzzy.objectives import displacement, log_loss, weighted_error
 
 WINE = load_wine(return_X_y=True)
 
@@ -42,10 +43,13 @@ def test_bustince_with_singletons_does_not_pass_for_a_model(learner):
         IntervalClassifier(learner, "bustince").fit(*WINE)
 
 
-@pytest.mark.parametrize("similarity", ["zeng_li", "mitchell"])
-def test_measures_that_mostly_see_a_labels_area_warn(similarity):
+@pytest.mark.parametrize(
+    ("learner", "similarity"),
+    [(None, "zeng_li"), (None, "mitchell"), (FuzzyRuleClassifier(random_state=0), "wu_mendel")],
+)
+def test_a_measure_that_collapses_with_singletons_warns(learner, similarity):
     with pytest.warns(UserWarning, match="barely tell labels apart"):
-        IntervalClassifier(similarity=similarity).fit(*WINE)
+        IntervalClassifier(learner, similarity).fit(*WINE)
 
 
 def test_a_users_own_measure_is_used():
@@ -69,3 +73,11 @@ def test_tuning_sets_each_labels_width():
     tuned = IntervalClassifier(tuning=True, random_state=0).fit(X, y)
     assert len({width for p in tuned.knowledge_base_.partitions for width in p.widths}) > 2
     assert tuned.score(X, y) > IntervalClassifier().fit(X, y).score(X, y)
+
+
+@pytest.mark.parametrize("kind", [FuzzyRuleClassifier, IntervalClassifier])
+def test_tuning_uses_the_objectives_that_it_is_given(kind):
+    tuning = Tuning(objectives=[weighted_error, log_loss, displacement], termination=("n_gen", 2))
+    run = kind(tuning=tuning).fit(*load_iris(return_X_y=True)).runs_[-1]
+    assert run.objectives == ("weighted_error", "log_loss", "displacement")
+    assert run.F.shape[1] == 3

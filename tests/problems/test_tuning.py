@@ -80,3 +80,11 @@ def test_data_with_other_categories_is_refused(data):
     other = TrainingSet.from_table(*tables.blobs(5, 5))
     with pytest.raises(ValueError, match="labels=knowledge_base"):
         LateralTuningProblem(data.knowledge_base(["IF debt is Low THEN good"]), other)
+
+
+def test_widths_are_not_tuned_under_another_measure():
+    base, data = setting(
+        IntervalClassifier(None, "zeng_li", "gaussian"), *load_iris(return_X_y=True)
+    )
+    with pytest.raises(ValueError, match="widened in another way"):
+        WidthTuningProblem(base, data)
