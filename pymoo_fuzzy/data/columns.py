@@ -45,7 +45,11 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
         written = pd.Series(texts, dtype=object)
         numbers = pd.to_numeric(written, errors="coerce").notna() | (written.str.strip() == "")
         if counts @ numbers > counts.sum() / 2 and not are_codes(written):
-            return encode_numbers(column, name), None
+            values = encode_numbers(column, name)
+            if not np.nansum(values % 1):
+                message = f"Column {name!r} holds whole numbers as text, and is read as numbers."
+                warnings.warn(f"{message} If they are codes, make it categorical.", stacklevel=2)
+            return values, None
         if np.mean([bool(_DATE.match(text)) for text in texts[:200]]) > 0.8:
             return _leave_out(column, name, "holds dates or times; derive a number from it")
         if len(categories) > counts.sum() * (0.25 if len(categories) > 100 else 0.9):

@@ -43,7 +43,8 @@ def test_a_typo_in_a_numeric_column_is_named():
     column = [*map(str, range(100)), "12o"]
     with pytest.raises(ValueError, match=r"'income' is numeric, but row 100 holds '12o'"):
         learn_table(pd.DataFrame({"income": column}))
-    assert learn_table(pd.DataFrame({"income": column[:-1]})).categories == {}
+    with pytest.warns(UserWarning, match="read as numbers"):
+        assert learn_table(pd.DataFrame({"income": column[:-1]})).categories == {}
 
 
 DAYS = pd.date_range("2024-01-01", periods=60).repeat(5)
@@ -61,7 +62,7 @@ DAYS = pd.date_range("2024-01-01", periods=60).repeat(5)
     ],
 )
 def test_dates_and_identifiers_are_left_out_with_a_warning(column, cause):
-    X, y = pd.DataFrame({"odd": column, "x": np.arange(300) % 7}), np.arange(300) < 100
+    X, y = pd.DataFrame({"odd": column, "x": np.arange(300) // 50}), np.arange(300) < 100
     with pytest.warns(UserWarning, match=f"'odd' is left out.*{cause}"):
         model = FuzzyRuleClassifier(random_state=0).fit(X, y)
     assert 0 not in model.knowledge_base_.used_features
@@ -133,6 +134,7 @@ def test_booleans_and_numbers_find_one_another_and_strangers_get_a_warning():
         model.predict(pd.DataFrame({"own": ["yes", "no"]}))
 
 
+@pytest.mark.filterwarnings("ignore:.*read as numbers")
 @pytest.mark.parametrize("extra", [["0512"], [None] * 900, ["", " "]])
 def test_numbers_as_text_stay_numbers_despite_a_stray_zero_or_gaps(extra):
     assert (
