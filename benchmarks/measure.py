@@ -35,7 +35,13 @@ def table(headings, rows):
 def folds(suite):
     """KEEL's five folds of each data set, or else five seeded stratified ones."""
     found = (fold for source in find_sources(suite) for fold in read_folds(source, [0], 5, None))
-    return [(*fold.train.take(), *fold.test.take()) for fold in found]
+    return [_with_class_codes(*fold.train.take(), *fold.test.take()) for fold in found]
+
+
+def _with_class_codes(X, y, X_test, y_test):
+    # scikit-learn's forests cannot balance classes whose names are digits, such as "1".
+    codes = np.unique(np.concatenate([y, y_test]), return_inverse=True)[1]
+    return X, codes[: len(y)], X_test, codes[len(y) :]
 
 
 def balanced_accuracy(truth, predicted):

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from imblearn.over_sampling import SMOTE
 from sklearn.datasets import make_classification
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -98,8 +97,8 @@ def _wide():
 
 def chi_and_interval(data):
     balanced = [
-        SMOTE(k_neighbors=min(5, y.value_counts().min() - 1), random_state=0).fit_resample(
-            as_numbers().fit_transform(X), pd.factorize(y)[0]
+        SMOTE(k_neighbors=min(5, np.bincount(y).min() - 1), random_state=0).fit_resample(
+            as_numbers().fit_transform(X), y
         )
         for X, y, _, _ in folds(data / "imbalanced-high")
     ]
