@@ -54,7 +54,8 @@ def study_workers(data):
             python("-m", "pymoo_fuzzy", "study", data / "imbalanced-high", *options)
 
     def rows():
-        for methods, n_seeds in (("default", 5), ("default,mo-frbcs-irl-id,chi", 5)):
+        three = "default,mo-frbcs-irl-id,chi"
+        for methods, n_seeds in (("default", 5), (three, 5), (three, 10)):
             one, two = (seconds(partial(study, methods, n_seeds, jobs), 1) for jobs in (1, 2))
             yield methods, n_seeds, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"
 

@@ -10,6 +10,7 @@ from pymoo.core.algorithm import Algorithm
 from tqdm import tqdm
 
 from pymoo_fuzzy._checks import check_integer
+from pymoo_fuzzy._threads import parallel_map
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.targets import ClassWeight
@@ -198,12 +199,15 @@ class FuzzyRuleClassifier(RuleClassifier):
         whole, front = assess(rules, real), list[Assessment]()
         antecedents = [rule.conditions for rule in rules.rules]
         sizes = range(max(len(self._given_rules()), 1), rules.n_rules)
-        # Past ten rules the points thin out, since one rule more then changes little.
-        for size in [n for n in sizes if n <= 10 or n % (n // 5) == 0]:
+
+        def assess_first(size: int) -> Assessment:
             first = replace(rules, rules=rules.rules[:size])
             first = self._finished(first, learned.training.sample)
             evidence = whole.evidence.of([antecedents.index(r.conditions) for r in first.rules])
-            point = assess(first, real, evidence)
+            return assess(first, real, evidence)
+
+        # Past ten rules the points thin out, since one rule more then changes little.
+        for point in parallel_map(assess_first, [n for n in sizes if n <= 10 or n % (n // 5) == 0]):
             if not front or point.balanced_accuracy > front[-1].balanced_accuracy:
                 n_rules = point.knowledge_base.n_rules
                 front = [*(p for p in front if p.knowledge_base.n_rules < n_rules), point]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import nnls
 
 from pymoo_fuzzy._threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy._logistic_kernel import newton_sums
@@ -83,7 +84,7 @@ def softmax_regression(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Fit non-negative coefficients, each adding to one class's score, and the intercepts.
 
-    Minimises weighted log loss + ridge / 2 × Σ(coefficient - centre)² by projected Newton steps.
+    Minimises weighted log loss + ridge / 2 × Σ(coefficient - centre)² by bounded Newton steps.
     """
     n_inputs, n_classes = len(start), len(intercepts)
     size = n_inputs + n_classes
@@ -109,17 +110,27 @@ def softmax_regression(
             point = (3 * best + point) / 4
             continue
         best, least = point, loss
-        if (held := (point <= floor) & (gradient > 0)).any():
-            hessian[held], hessian[:, held], gradient[held] = 0, 0, 0
-            hessian[held, held] = 1
         # The damping only matters where rounding would make the matrix singular.
         hessian.flat[:: size + 1] *= 1 + 1e-5
         step = np.linalg.solve(hessian, gradient)
+        if (step > point - floor).any():
+            step = _bounded_step(hessian, gradient, np.minimum(point - floor, 1e3))
         point = np.maximum(point - step / max(1, np.abs(step).max() / 8), floor)
         if gradient @ step < _TOLERANCE * loss:
             best = point
             break
     return best[:n_inputs], best[n_inputs:]
+
+
+def _bounded_step(hessian: np.ndarray, gradient: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """Return the best step of at most `room`. A Newton step merely cut off can go uphill."""
+    scale = np.sqrt(hessian.diagonal())
+    values, vectors = np.linalg.eigh(hessian / np.outer(scale, scale))
+    roots = np.sqrt(np.maximum(values, 1e-9))
+    factor = roots[:, None] * vectors.T
+    target = factor @ (room * scale) - vectors.T @ (gradient / scale) / roots
+    left = nnls(factor, target, maxiter=100 * len(room))[0]
+    return room - left / scale
 
 
 def _typed(batch: Batch, n_inputs: int, n_classes: int) -> Batch:

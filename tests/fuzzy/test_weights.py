@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
@@ -46,3 +47,17 @@ def test_many_classes_reach_scipys_bounded_optimum():
     fitted, intercepts = softmax_regression([batch], owners, np.full(5, 3.0), np.zeros(3), 2)
     assert loss(np.concatenate([fitted, intercepts])) < best.fun * 1.001
     assert fitted[3:].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_alike_inputs_reach_the_same_fit_from_any_start(seed):
+    rng = np.random.default_rng(seed)
+    y, owners = rng.integers(2, size=3000), np.arange(20) % 2
+    mix = rng.normal(size=(20, 4)) @ (rng.normal(size=(4, 3000)) + y * rng.normal(size=(4, 1)))
+    batch = Batch(0.7 + 0.2 * np.tanh(mix / 2), y, np.ones(3000))
+
+    def log_odds(start):
+        fitted, intercepts = softmax_regression([batch], owners, start, np.zeros(2), 1)
+        return (fitted * (2 * owners - 1)) @ batch.inputs + np.diff(intercepts)
+
+    np.testing.assert_allclose(log_odds(4 * rng.random(20) ** 3), log_odds(np.zeros(20)), atol=0.15)
