@@ -15,7 +15,7 @@ from pymoo_fuzzy.fuzzy.matching import IntervalMatching, Measure
 from pymoo_fuzzy.problems import WidthTuningProblem
 from pymoo_fuzzy.settings import Tuning
 
-_ADVICE = "Use inputs='gaussian' with a spread near 0.15, or the default similarity."
+_ADVICE = "The defaults work, and so do most measures with Gaussian inputs and spread=0.15."
 
 
 class IntervalClassifier(RuleClassifier):
