@@ -1,7 +1,7 @@
 site_name: pymoo-fuzzy
 theme:
-  name: material
-  font: false
+  name: readthedocs
+  highlightjs: false
 exclude_docs: "*.py"
 validation:
   omitted_files: warn
@@ -28,6 +28,8 @@ nav:
       - architecture.md
 markdown_extensions:
   - tables
+  - pymdownx.highlight:
+      noclasses: true
   - pymdownx.superfences
 plugins:
   - search
