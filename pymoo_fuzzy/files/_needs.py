@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from pymoo_fuzzy.data.columns import category_text
 from pymoo_fuzzy.files._text import tidy
 
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)[.,][0-9]+")
@@ -56,10 +57,8 @@ def as_categories(column: pd.Series, known: Collection[str]) -> np.ndarray:
 
 
 def cell_text(value: object) -> str:
-    """Write a cell of a typed file as text, a whole float without its fraction."""
-    if isinstance(value, float | np.floating) and value.is_integer():
-        return str(int(value))
-    return str(value).strip()
+    """Write a cell of a typed file as the text by which a model would know it."""
+    return category_text(value).strip()
 
 
 def _plain(text: str) -> str:
