@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from pymoo_fuzzy._checks import check_number, check_option
+from pymoo_fuzzy._utils.checks import check_number, check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
 from pymoo_fuzzy.fuzzy.weights import fit_log_odds, gather_evidence

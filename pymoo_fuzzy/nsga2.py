@@ -10,8 +10,8 @@ from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.core.variable import get
 
-from pymoo_fuzzy._checks import check_integer
-from pymoo_fuzzy._compile import kernel
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.compile import kernel
 from pymoo_fuzzy.operators import default_operators
 
 

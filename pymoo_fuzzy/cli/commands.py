@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from pymoo_fuzzy._atomic import write_atomically
-from pymoo_fuzzy._checks import check_integer
-from pymoo_fuzzy._escaping import spreadsheet_text
+from pymoo_fuzzy._utils.atomic import write_atomically
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.escaping import spreadsheet_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
-from pymoo_fuzzy.estimators.model_writer import FORMAT
 from pymoo_fuzzy.estimators.presets import PRESETS
 from pymoo_fuzzy.files.datasets import read_dataset, read_table
 from pymoo_fuzzy.files.models import load_model
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
+from pymoo_fuzzy.model.json_format import FORMAT
 
 _EXPLAINED_AT_ONCE = 2_000
 

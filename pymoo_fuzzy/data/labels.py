@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy._checks import check_integer, check_option
+from pymoo_fuzzy._utils.checks import check_integer, check_option
 from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition
 from pymoo_fuzzy.limits import MAX_LABELS
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pymoo_fuzzy._threads import parallel_map, row_chunks
+from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.data.columns import (
     encode_categories,
     encode_numbers,

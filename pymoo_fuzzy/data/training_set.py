@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy._threads import parallel_map
+from pymoo_fuzzy._utils.threads import parallel_map
 from pymoo_fuzzy.data.labels import Labels, order_categories
 from pymoo_fuzzy.data.tables import Table, encode, learn_table
 from pymoo_fuzzy.data.targets import (

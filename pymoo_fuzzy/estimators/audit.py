@@ -7,10 +7,10 @@ from math import isfinite
 import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy._escaping import latex_tabular, latex_text
-from pymoo_fuzzy.estimators.assessment import Assessment
+from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 from pymoo_fuzzy.fuzzy.rules import describe_labels
+from pymoo_fuzzy.model.assessment import Assessment
 
 _CORNERS = ["starts", "full_from", "full_to", "ends"]
 _LATEX_ROWS = 12

@@ -13,20 +13,20 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from pymoo_fuzzy._checks import check_integer
-from pymoo_fuzzy._threads import threads
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.threads import threads
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.data.tables import encode
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.estimators.assessment import Assessment, assess
 from pymoo_fuzzy.estimators.audit import Audit
 from pymoo_fuzzy.estimators.explanation import Explanation, explain
-from pymoo_fuzzy.estimators.fitted import Fitted
-from pymoo_fuzzy.estimators.model_writer import write_model
-from pymoo_fuzzy.estimators.saved_settings import refuse_unsaved
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
 from pymoo_fuzzy.fuzzy.weights import Evidence
+from pymoo_fuzzy.model.assessment import Assessment, assess
+from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.model.json_format import write_model
+from pymoo_fuzzy.model.saved_settings import refuse_unsaved
 from pymoo_fuzzy.settings import Tuning
 
 _MOST_REPEATED_ROWS = 20_000

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy.chi import chi_rules
 from pymoo_fuzzy.data.labels import Domains, Labels
 from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.driver.chi import chi_rules
 from pymoo_fuzzy.estimators.base import Learned, RuleClassifier, resampled
 
 

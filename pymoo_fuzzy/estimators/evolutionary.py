@@ -9,22 +9,22 @@ import pandas as pd
 from pymoo.core.algorithm import Algorithm
 from tqdm import tqdm
 
-from pymoo_fuzzy._checks import check_integer
-from pymoo_fuzzy._threads import parallel_map
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.threads import parallel_map
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.driver import learn_rules, tune
-from pymoo_fuzzy.estimators.assessment import Assessment, assess
+from pymoo_fuzzy.driver.iterative import learn_rules, tune
+from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.estimators.base import Learned, RuleClassifier, resampled, tuning_settings
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import HardMarking
+from pymoo_fuzzy.model.assessment import Assessment, assess
 from pymoo_fuzzy.problems import LateralTuningProblem, RuleGenerationProblem
 from pymoo_fuzzy.problems.rule_generation import without_idle_rules
 from pymoo_fuzzy.settings import Search, Tuning
-from pymoo_fuzzy.solver import Solver
 
 
 class FuzzyRuleClassifier(RuleClassifier):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy.estimators.assessment import Assessment
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
 from pymoo_fuzzy.fuzzy.rules import describe_condition
+from pymoo_fuzzy.model.assessment import Assessment
 
 # How many firings are held at once.
 _CHUNK_NUMBERS = 2_000_000

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.driver import tune
-from pymoo_fuzzy.estimators.assessment import balanced_accuracy
+from pymoo_fuzzy.driver.iterative import tune
 from pymoo_fuzzy.estimators.base import Learned, RuleClassifier, generator, tuning_settings
 from pymoo_fuzzy.estimators.chi import ChiClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import IntervalMatching, Measure
+from pymoo_fuzzy.model.assessment import balanced_accuracy
 from pymoo_fuzzy.problems import WidthTuningProblem
 from pymoo_fuzzy.settings import Tuning
 

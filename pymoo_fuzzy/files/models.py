@@ -11,20 +11,20 @@ import numpy as np
 
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.data.labels import Labels
-from pymoo_fuzzy.estimators.assessment import Assessment
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.chi import ChiClassifier
 from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier
-from pymoo_fuzzy.estimators.fitted import Fitted
 from pymoo_fuzzy.estimators.interval import IntervalClassifier
-from pymoo_fuzzy.estimators.model_writer import FORMAT, VERSION
-from pymoo_fuzzy.estimators.saved_settings import from_json
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, check_condition
 from pymoo_fuzzy.fuzzy.weights import Evidence
 from pymoo_fuzzy.limits import MAX_CLASSES, MAX_FEATURES, MAX_MODEL_BYTES
 from pymoo_fuzzy.marking import HardMarking, SoftMarking
+from pymoo_fuzzy.model.assessment import Assessment
+from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.model.json_format import FORMAT, VERSION
+from pymoo_fuzzy.model.saved_settings import from_json
 from pymoo_fuzzy.settings import Search, Tuning
 
 _ESTIMATORS = (ChiClassifier, FuzzyRuleClassifier, IntervalClassifier)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pymoo_fuzzy._compile import kernel
+from pymoo_fuzzy._utils.compile import kernel
 
 # How degrees join into a firing. LOG_PRODUCT is the product, in logarithms throughout.
 PRODUCT, MINIMUM, LOG_PRODUCT = 0, 1, 2

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pymoo_fuzzy._compile import kernel
+from pymoo_fuzzy._utils.compile import kernel
 
 _BLOCK = 256
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from pymoo_fuzzy._threads import parallel_map, row_chunks
+from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import _inference_kernels as kernels
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, check_condition

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy._checks import check_option
-from pymoo_fuzzy._threads import parallel_map, row_chunks
+from pymoo_fuzzy._utils.checks import check_option
+from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy.engine import Curve, Engine
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, describe_condition, parse_rule

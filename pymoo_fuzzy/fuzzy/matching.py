@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy._checks import check_number, check_option
+from pymoo_fuzzy._utils.checks import check_number, check_option
 from pymoo_fuzzy.fuzzy.engine import Curve
 from pymoo_fuzzy.fuzzy.interval_sets import Interval, IntervalSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase

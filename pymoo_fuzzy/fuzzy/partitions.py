@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from pymoo_fuzzy._checks import check_number
+from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy.limits import MAX_CATEGORIES, MAX_LABELS, MAX_MAGNITUDE
 
 MAX_SHIFT = 0.5

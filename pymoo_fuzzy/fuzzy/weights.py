@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import nnls
 
-from pymoo_fuzzy._threads import parallel_map, row_chunks
+from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy._logistic_kernel import newton_sums
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pymoo_fuzzy._compile import kernel
+from pymoo_fuzzy._utils.compile import kernel
 
 # Marks a real gene where a rule's gene would give its number of ordered values.
 REAL = -1

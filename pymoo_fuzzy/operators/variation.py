@@ -8,7 +8,7 @@ from pymoo.core.mutation import Mutation
 from pymoo.core.problem import Problem
 from pymoo.core.repair import Repair
 
-from pymoo_fuzzy._checks import check_number
+from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy.operators import _kernels as kernels
 from pymoo_fuzzy.operators.sampling import draw_terms
 from pymoo_fuzzy.problems import RuleGenerationProblem

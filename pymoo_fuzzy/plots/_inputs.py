@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from pymoo_fuzzy._checks import check_integer
+from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.data.targets import learn_classes
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pymoo_fuzzy._escaping import plot_text
+from pymoo_fuzzy._utils.escaping import plot_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.explanation import Explanation
 from pymoo_fuzzy.fuzzy.rules import describe_labels

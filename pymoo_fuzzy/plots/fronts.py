@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pymoo_fuzzy._checks import check_integer
+from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier

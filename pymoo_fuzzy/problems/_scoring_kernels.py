@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pymoo_fuzzy._compile import kernel
+from pymoo_fuzzy._utils.compile import kernel
 
 _BLOCK = 2048
 

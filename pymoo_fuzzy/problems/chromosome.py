@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pymoo_fuzzy._threads import parallel_map, shares
+from pymoo_fuzzy._utils.threads import parallel_map, shares
 from pymoo_fuzzy.data.training_set import FEWEST_GROUPED, TrainingSet
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, numeric_terms

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pymoo.core.problem import Problem
 
-from pymoo_fuzzy._checks import check_integer
+from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule

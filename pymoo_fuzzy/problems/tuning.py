@@ -9,8 +9,8 @@ import numpy as np
 from pymoo.core.problem import Problem
 
 from pymoo_fuzzy import objectives as known
-from pymoo_fuzzy._checks import check_number
-from pymoo_fuzzy._threads import parallel_map
+from pymoo_fuzzy._utils.checks import check_number
+from pymoo_fuzzy._utils.threads import parallel_map
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import WIDTH_STEP, IntervalMatching

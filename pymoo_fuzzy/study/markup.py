@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from pymoo_fuzzy._escaping import latex_tabular, latex_text
+from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
 from pymoo_fuzzy.study.summary import Section
 
 # An underscore inside a word means nothing in Markdown, and reads better bare in a terminal.

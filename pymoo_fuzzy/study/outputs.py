@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from pymoo_fuzzy._atomic import write_atomically
-from pymoo_fuzzy._escaping import spreadsheet_text
+from pymoo_fuzzy._utils.atomic import write_atomically
+from pymoo_fuzzy._utils.escaping import spreadsheet_text
 from pymoo_fuzzy.study import store
 from pymoo_fuzzy.study.markup import as_latex, as_markdown
 from pymoo_fuzzy.study.plots import plot_accuracy_against_size, plot_critical_difference

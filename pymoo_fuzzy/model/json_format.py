@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from pymoo_fuzzy._atomic import write_atomically
+from pymoo_fuzzy._utils.atomic import write_atomically
 from pymoo_fuzzy.callbacks import Run
-from pymoo_fuzzy.estimators.assessment import Assessment
-from pymoo_fuzzy.estimators.fitted import Fitted
-from pymoo_fuzzy.estimators.saved_settings import to_json
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
+from pymoo_fuzzy.model.assessment import Assessment
+from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.model.saved_settings import to_json
 
 FORMAT, VERSION = "pymoo-fuzzy model", 1
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from pymoo_fuzzy.callbacks import ChoiceCallback, MarkingCallback, Run
 from pymoo_fuzzy.choice import Choice
+from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.problems import RuleGenerationProblem, TuningProblem
 from pymoo_fuzzy.settings import Tuning
-from pymoo_fuzzy.solver import Solver
 
 
 def learn_rules(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pymoo_fuzzy.callbacks import Run
-from pymoo_fuzzy.estimators.assessment import Assessment
+from pymoo_fuzzy.model.assessment import Assessment
 
 
 class Fitted(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pymoo_fuzzy._checks import check_option
+from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule

@@ -1,0 +1,1 @@
+"""The learning methods, and the solver that runs pymoo algorithms for them."""

@@ -1,0 +1,60 @@
+"""The contract between a problem and the callbacks, operators, solver and plots."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pymoo.core.operator import Operator
+from pymoo.core.problem import Problem
+
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.objectives import Objective, evaluate
+
+
+class FuzzyProblem(Problem, ABC):
+    """A pymoo problem whose solutions stand for fuzzy rules.
+
+    Write `batch` and `knowledge_base`. A solution must always get the same scores, whatever else
+    is in its batch and whatever was scored before.
+
+    Parameters
+    ----------
+    objectives : sequence of functions of a batch
+        Each gives one number for each solution, to be minimised.
+    constraints : sequence of functions of a batch
+        A solution is feasible if each gives 0 or less.
+    **kwargs
+        What pymoo's `Problem` takes to describe the genes: `n_var`, `xl`, `xu` and `vtype`.
+    """
+
+    def __init__(
+        self, objectives: Sequence[Objective], constraints: Sequence[Objective] = (), **kwargs: Any
+    ) -> None:
+        self.objectives, self.constraints = tuple(objectives), tuple(constraints)
+        super().__init__(n_obj=len(self.objectives), n_ieq_constr=len(self.constraints), **kwargs)
+
+    @abstractmethod
+    def batch(self, X: np.ndarray) -> Any:
+        """Return solutions × genes in the form that the objectives and constraints take."""
+
+    @abstractmethod
+    def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:
+        """Return the classifier that a solution stands for."""
+
+    def merit(self, X: np.ndarray) -> np.ndarray:
+        """Return what the default choice maximises; -inf for a solution that no choice may take."""
+        return -evaluate(self.objectives[:1], self.batch(X), len(X))[:, 0]
+
+    def operators(self) -> dict[str, Operator]:
+        """Return any of "sampling", "crossover", "mutation" and "repair" that suit the genes.
+
+        Those that are left out follow from `vtype`.
+        """
+        return {}
+
+    def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        batch = self.batch(X)
+        out["F"] = evaluate(self.objectives, batch, len(X))
+        if self.constraints:
+            out["G"] = evaluate(self.constraints, batch, len(X))
