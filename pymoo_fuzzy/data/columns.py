@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from pymoo_fuzzy.data.identifiers import is_identifier
+from pymoo_fuzzy.data.spelling import category_text, index_by, without_case, without_type
 from pymoo_fuzzy.fuzzy.partitions import UNKNOWN_CATEGORY
 from pymoo_fuzzy.limits import MAX_CATEGORIES
 
@@ -14,8 +16,6 @@ from pymoo_fuzzy.limits import MAX_CATEGORIES
 _FEW = 20
 # With more than this, it may well be something else, and the user is told.
 _MANY = 50
-# The last two are what pandas and our readers call a saved index.
-_IDENTIFIER = re.compile(r"(?i:(^|[\W_])id|^index)$|[a-z]I[dD]$|^Unnamed: 0$|^column 1$")
 _NUMERIC_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATE_KINDS = {"datetime64", "datetime", "date", "time", "period", "timedelta64", "timedelta"}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -31,25 +31,27 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if kind == "complex":
         raise ValueError(f"Complex data not supported: column {name!r}.")
-    if kind == "integer" and is_identifier_name(name) and len(column) > _FEW and column.is_unique:
-        return _leave_out(column, name, "looks like an identifier")
     if kind in _NUMERIC_KINDS:
-        return encode_numbers(column, name), None
+        return _learn_numbers(column, name)
     if kind in _DATE_KINDS:
         return _leave_out(column, name, "holds dates or times; derive a number from it")
     codes, texts = _factorize(column, name)
     categories = sorted(set(texts))
     is_text = kind != "categorical"
+    if not is_text and column.cat.ordered:
+        declared = dict.fromkeys(map(category_text, column.cat.categories.tolist()))
+        present = set(texts)
+        categories = [text for text in declared if text in present]
     if is_text and len(categories) > _FEW:
         counts = np.bincount(codes[codes >= 0], minlength=len(texts))
         written = pd.Series(texts, dtype=object)
         numbers = pd.to_numeric(written, errors="coerce").notna() | (written.str.strip() == "")
         if counts @ numbers > counts.sum() / 2 and not are_codes(written):
-            values = encode_numbers(column, name)
-            if not np.nansum(values % 1):
+            values, found = _learn_numbers(column, name)
+            if found is None and not np.nansum(values % 1):
                 message = f"Column {name!r} holds whole numbers as text, and is read as numbers."
                 warnings.warn(f"{message} If they are codes, make it categorical.", stacklevel=2)
-            return values, None
+            return values, found
         if np.mean([bool(_DATE.match(text)) for text in texts[:200]]) > 0.8:
             return _leave_out(column, name, "holds dates or times; derive a number from it")
         if len(categories) > counts.sum() * (0.25 if len(categories) > 100 else 0.9):
@@ -62,12 +64,9 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
     if is_text and len(categories) > _MANY:
         message = f"Column {name!r} is read as {len(categories)} categories, such as {texts[0]!r}."
         warnings.warn(f"{message} If it holds amounts, make them plain numbers.", stacklevel=2)
+    if is_text:
+        _warn_of_spellings(categories, name)
     return _recode(codes, texts, categories), tuple(categories)
-
-
-def is_identifier_name(name: str) -> bool:
-    """Whether a column of whole numbers that all differ would, by this name, be a row's label."""
-    return bool(_IDENTIFIER.search(name))
 
 
 def are_codes(texts: pd.Series) -> bool:
@@ -92,22 +91,52 @@ def encode_numbers(column: pd.Series, name: str) -> np.ndarray:
     return column.to_numpy(float, na_value=np.nan)
 
 
-def encode_categories(column: pd.Series, name: str, categories: Sequence[str]) -> np.ndarray:
-    """Return each cell's index among `categories`; an unknown one matches none."""
-    codes, texts = _factorize(column, name)
-    known = set(categories)
-    texts = [text if text in known else _respelled(text, known) for text in texts]
-    if known and len(texts) > 1 and known.isdisjoint(texts):
-        message = f"Column {name!r} holds {texts[:3]}, and none of the training categories"
-        warnings.warn(f"{message}, such as {categories[0]!r}.", stacklevel=2)
-    return _recode(codes, texts, categories)
+def match_categories(
+    column: pd.Series, name: str, categories: Sequence[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Find each cell among the categories of a training column.
+
+    Returns
+    -------
+    codes : ndarray of shape (n_samples,)
+        The index of the category, NaN for a gap or a blank, or ``UNKNOWN_CATEGORY``.
+    respelled : ndarray of shape (n_samples,)
+        Whether the cell found its category only through letter case or padding.
+    """
+    rows, texts = _factorize(column, name)
+    index = {category: code for code, category in enumerate(categories)}
+    # The last place serves the gaps, to which pandas gives the code -1.
+    codes = np.array([*(index.get(text, UNKNOWN_CATEGORY) for text in texts), np.nan])
+    respelled = np.zeros(len(codes), dtype=bool)
+    strangers = np.flatnonzero(codes == UNKNOWN_CATEGORY)
+    if len(strangers):
+        by_type, by_case = index_by(without_type, categories), index_by(without_case, categories)
+        for place in strangers:
+            text = texts[place]
+            if not text.strip():
+                codes[place] = np.nan
+            elif category := by_type.get(without_type(text)):
+                codes[place] = index[category]
+            elif category := by_case.get(without_case(text)):
+                codes[place], respelled[place] = index[category], True
+    return codes[rows], respelled[rows]
 
 
-def category_text(value: object) -> str:
-    """Return the text by which a category is known, so that 1, 1.0 and "1" are the same."""
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return str(int(value))
-    return str(value)
+def _learn_numbers(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, ...] | None]:
+    values = encode_numbers(column, name)
+    if is_identifier(values, name):
+        return _leave_out(column, name, "looks like an identifier")
+    return values, None
+
+
+def _warn_of_spellings(categories: Sequence[str], name: str) -> None:
+    """Name a category that is spelled in two ways. They stay two, as AA and Aa must."""
+    seen: dict[str, str] = {}
+    for text in categories:
+        if (first := seen.setdefault(without_case(text), text)) != text:
+            message = f"Column {name!r} holds both {first!r} and {text!r}, as two categories."
+            warnings.warn(f"{message} If they are one, use one spelling.", stacklevel=2)
+            return
 
 
 def _factorize(column: pd.Series, name: str) -> tuple[np.ndarray, list[str]]:
@@ -120,16 +149,9 @@ def _factorize(column: pd.Series, name: str) -> tuple[np.ndarray, list[str]]:
     return codes, [category_text(value) for value in uniques.tolist()]
 
 
-def _respelled(text: str, known: set[str]) -> str:
-    """Find a category that has passed through another type: 1 for True, or "2.0" for 2."""
-    plain = text.removesuffix(".0")
-    flags = {"1": "True", "0": "False", "True": "1", "False": "0"}
-    return next((other for other in (plain, flags.get(plain)) if other in known), text)
-
-
 def _recode(codes: np.ndarray, texts: Sequence[str], categories: Sequence[str]) -> np.ndarray:
     index = {category: float(code) for code, category in enumerate(categories)}
-    return np.array([*(index.get(text, UNKNOWN_CATEGORY) for text in texts), np.nan])[codes]
+    return np.array([*(index[text] for text in texts), np.nan])[codes]
 
 
 def _leave_out(column: pd.Series, name: str, reason: str) -> tuple[np.ndarray, tuple[str, ...]]:

@@ -11,11 +11,11 @@ from scipy import sparse
 
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.data.columns import (
-    encode_categories,
     encode_numbers,
-    is_identifier_name,
     learn_column,
+    match_categories,
 )
+from pymoo_fuzzy.data.identifiers import is_identifier_name
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.limits import MAX_FEATURES, MAX_MAGNITUDE
@@ -131,7 +131,7 @@ def _encode_columns(
             numbers = encode_numbers(column, name)
             _check_finite(numbers[:, None], [name])
         else:
-            numbers = encode_categories(column, name, partition.labels)
+            numbers, _ = match_categories(column, name, partition.labels)
         if feature in used:
             values[:, feature] = numbers
     return values

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy.data.columns import category_text
+from pymoo_fuzzy.data.spelling import category_text
 from pymoo_fuzzy.files._text import tidy
 
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)[.,][0-9]+")

@@ -124,14 +124,12 @@ def test_a_category_is_the_same_as_a_whole_number_a_float_or_text():
         assert model.predict(pd.DataFrame({"grade": column})).tolist() == ["b", "a"]
 
 
-def test_booleans_and_numbers_find_one_another_and_strangers_get_a_warning():
+def test_booleans_and_numbers_find_one_another():
     model = FuzzyRuleClassifier(random_state=0).fit(
         pd.DataFrame({"own": [True, False] * 20}), ["a", "b"] * 20
     )
     for column in ([0, 1], [0.0, 1.0], ["0.0", "1"]):
         assert model.predict(pd.DataFrame({"own": column})).tolist() == ["b", "a"]
-    with pytest.warns(UserWarning, match="none of the training categories"):
-        model.predict(pd.DataFrame({"own": ["yes", "no"]}))
 
 
 @pytest.mark.filterwarnings("ignore:.*read as numbers")

@@ -1,0 +1,42 @@
+"""The ways in which one category can be written."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)[.,][0-9]+")
+_BOOLEANS = {"true": "1", "false": "0"}
+
+
+def category_text(value: object) -> str:
+    """Return the text by which a category is known, so that 1, 1.0 and "1" are the same."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def tidy(text: str) -> str:
+    """Remove differences that cannot be seen: padding, no-break spaces, split accents."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip()
+
+
+def without_type(text: str) -> str:
+    """Return one spelling for a value that has passed through other types: 1, 1.0, 1,00, TRUE."""
+    if _DECIMAL.fullmatch(text):
+        return text.replace(",", ".").rstrip("0").rstrip(".")
+    return _BOOLEANS.get(text.lower(), text)
+
+
+def without_case(text: str) -> str:
+    """Return one spelling for texts that differ only in letter case, padding or type."""
+    return without_type(" ".join(tidy(text).casefold().split()))
+
+
+def index_by(key: Callable[[str], str], texts: Iterable[str]) -> dict[str, str]:
+    """Map each key to the text that has it. A key that two texts share finds neither."""
+    keys = {text: key(text) for text in texts}
+    counts = Counter(keys.values())
+    return {shared: text for text, shared in keys.items() if counts[shared] == 1}
