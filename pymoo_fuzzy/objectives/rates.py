@@ -1,0 +1,115 @@
+"""Objectives of a whole classifier: its kinds of mistake, and on whom they fall.
+
+They count real rows, whatever the class weights and the sampler.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self, overload
+
+import numpy as np
+import pandas as pd
+
+from pymoo_fuzzy.limits import MAX_CLASSES
+from pymoo_fuzzy.objectives.base import Objective
+from pymoo_fuzzy.objectives.variants import Variants
+
+
+@dataclass(frozen=True)
+class ErrorRate:
+    """The false-negative or the false-positive rate of one class against all the others.
+
+    Called with a class in place of a batch, it returns the same rate for that class, as in
+    `false_negative_rate("bad")`.
+
+    Parameters
+    ----------
+    of_positives : bool
+        Whether the mistakes are counted among the rows of the class, or among the others.
+    positive : class label, optional
+        By default the rarest class of the training rows.
+    """
+
+    of_positives: bool
+    positive: Any = None
+
+    @property
+    def __name__(self) -> str:
+        name = "false_negative_rate" if self.of_positives else "false_positive_rate"
+        return name if self.positive is None else f"{name}_{self.positive}"
+
+    @overload
+    def __call__(self, positive: Variants) -> np.ndarray: ...
+    @overload
+    def __call__(self, positive: str | float) -> Self: ...
+    def __call__(self, positive: Any) -> Any:
+        if isinstance(positive, Variants):
+            return self._score(positive.real)
+        return replace(self, positive=positive)
+
+    def _score(self, variants: Variants) -> np.ndarray:
+        index, data = _class_index(variants, self.positive), variants.data
+        counted = (data.y == index) == self.of_positives
+        wrong = (variants.predictions == index) != self.of_positives
+        mistakes = variants.count(wrong, counted, 2)[:, 1]
+        return mistakes / (data.counts[counted].sum() or 1)
+
+
+#: The share of the positive class's rows that are missed.
+false_negative_rate = ErrorRate(of_positives=True)
+#: The share of the other rows that are given the positive class.
+false_positive_rate = ErrorRate(of_positives=False)
+
+
+def equal_opportunity_gap(column: str, positive: Any = None) -> Objective:
+    """Return the objective that measures the widest gap in recall between groups of rows.
+
+    Parameters
+    ----------
+    column : str
+        The column of X whose values are the groups. Rows with a gap there, and groups without a
+        row of the positive class, are left out. `exclude` keeps rules from using the column.
+    positive : class label, optional
+        The class whose recall counts. By default the rarest class of the training rows.
+    """
+    if not isinstance(column, str):
+        raise ValueError(
+            "equal_opportunity_gap takes the name of a column, as in equal_opportunity_gap('sex'); "
+            f"got {column!r}."
+        )
+    return EqualOpportunityGap(column, positive)
+
+
+@dataclass(frozen=True)
+class EqualOpportunityGap:
+    """What `equal_opportunity_gap` returns. It is an object, so that a model file can hold it."""
+
+    column: str
+    positive: Any = None
+    __name__ = "equal_opportunity_gap"
+
+    def __call__(self, variants: Variants) -> np.ndarray:
+        variants = variants.real
+        index, data = _class_index(variants, self.positive), variants.data
+        values = data.column(self.column)
+        if (n_values := len(pd.unique(values))) > MAX_CLASSES:
+            raise ValueError(
+                f"The column {self.column!r} has {n_values} values, but equal_opportunity_gap "
+                f"takes at most {MAX_CLASSES} groups. Put its values into bands first."
+            )
+        positives = data.y == index
+        groups = np.full(len(data.y), -1)
+        groups[positives], names = pd.factorize(values[positives])
+        if len(names) < 2:
+            return np.zeros(len(variants))
+        sizes = np.bincount(groups[groups >= 0], data.counts[groups >= 0])
+        recalls = variants.count(variants.predictions == index, groups, len(names)) / sizes
+        return np.ptp(recalls, axis=1)
+
+
+def _class_index(variants: Variants, positive: Any) -> int:
+    if positive is None:
+        return variants.rare_class
+    classes = variants.data.classes.tolist()
+    if positive not in classes:
+        raise ValueError(f"The positive class {positive!r} is not one of {classes}.")
+    return classes.index(positive)

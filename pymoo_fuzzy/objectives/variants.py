@@ -1,0 +1,134 @@
+"""The batch that every objective of a whole classifier takes."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition
+
+
+class Variants:
+    """A population of classifiers, as an objective or a constraint sees it.
+
+    Each attribute is worked out when it is first read.
+
+    Parameters
+    ----------
+    changes : ndarray of shape (n_variants, n_labels)
+        How far each tuned label is from the untuned one, from -0.5 to 0.5.
+    probabilities : ndarray of shape (n_variants, n_classes, n_rows), or function
+        What each variant predicts on `data`; or a function that gives that for any `TrainingSet`,
+        which lets `real` leave a sampler's rows out.
+    data : TrainingSet
+        The rows that are searched.
+    knowledge_base : KnowledgeBase, optional
+        The rules that all variants share, from which their sizes come.
+    rare_class : int, optional
+        The index of the class whose rates count. By default the one with the fewest real rows.
+    """
+
+    def __init__(
+        self,
+        changes: np.ndarray,
+        probabilities: np.ndarray | Callable[[TrainingSet], np.ndarray],
+        data: TrainingSet,
+        knowledge_base: KnowledgeBase | None = None,
+        *,
+        rare_class: int | None = None,
+    ) -> None:
+        self.changes, self.data = changes, data
+        self._probabilities, self._knowledge_base = probabilities, knowledge_base
+        self._rare_class = rare_class
+
+    @staticmethod
+    def of(
+        knowledge_base: KnowledgeBase, data: TrainingSet, *, rare_class: int | None = None
+    ) -> "Variants":
+        """Return one classifier as a batch of one, so that any objective can score it on `data`."""
+        numeric = (p for p in knowledge_base.partitions if isinstance(p, NumericPartition))
+        shifts = [shift for partition in numeric for shift in partition.shifts]
+
+        def probabilities(rows: TrainingSet) -> np.ndarray:
+            return knowledge_base.probabilities(rows.values).T[None]
+
+        changes = np.array([shifts], float)
+        return Variants(changes, probabilities, data, knowledge_base, rare_class=rare_class)
+
+    def __len__(self) -> int:
+        return len(self.changes)
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """Each class's probability on `data`: variants × classes × rows."""
+        given = self._probabilities
+        return given(self.data) if callable(given) else given
+
+    @cached_property
+    def predictions(self) -> np.ndarray:
+        """The index of the class that is predicted on `data`: variants × rows."""
+        return self.probabilities.argmax(axis=1)
+
+    @cached_property
+    def errors(self) -> np.ndarray:
+        """How many rows of each class are predicted wrongly: variants × classes."""
+        return self.count(self.predictions != self.data.y, self.data.y, len(self.data.classes))
+
+    @cached_property
+    def n_rules(self) -> np.ndarray:
+        """Each variant's number of rules."""
+        return np.full(len(self), self._shared_rules.n_rules)
+
+    @cached_property
+    def n_conditions(self) -> np.ndarray:
+        """Each variant's number of conditions, summed over its rules."""
+        return np.full(len(self), self._shared_rules.n_conditions)
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        """Whether each variant has a rule that uses each feature: variants × features."""
+        used = np.zeros((len(self), len(self.data.partitions)), bool)
+        used[:, self._shared_rules.used_features] = True
+        return used
+
+    @property
+    def real(self) -> "Variants":
+        """The same variants on the real rows, without those that a sampler made or dropped."""
+        return self if self.data.real is self.data else self._on_real_rows
+
+    @property
+    def rare_class(self) -> int:
+        """The index of the class with the fewest real rows; of equals, the last."""
+        if self._rare_class is not None:
+            return self._rare_class
+        sizes = self.data.real.class_sizes
+        return int(np.flatnonzero(np.isclose(sizes, sizes.min()))[-1])
+
+    def count(self, selected: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
+        """Count the `selected` (variants × rows) in each group of rows: variants × groups.
+
+        `groups` gives each row's group. A row that stands for several counts as several.
+        """
+        members = (groups == np.arange(n_groups)[:, None]) * self.data.counts
+        # Not a matrix product, whose rounding would depend on a variant's place in the batch.
+        return np.einsum("vr,gr->vg", selected.astype(float), members)
+
+    @cached_property
+    def _on_real_rows(self) -> "Variants":
+        if not callable(self._probabilities):
+            return self
+        return Variants(
+            self.changes,
+            self._probabilities,
+            self.data.real.sample,
+            self._knowledge_base,
+            rare_class=self._rare_class,
+        )
+
+    @property
+    def _shared_rules(self) -> KnowledgeBase:
+        if self._knowledge_base is None:
+            raise ValueError("Give Variants the knowledge_base, so that they know their sizes.")
+        return self._knowledge_base
