@@ -1,4 +1,4 @@
-"""How the model was found: each run's front and progress, and accuracy against size."""
+"""How the model was found: each run's front and progress."""
 
 from typing import Any
 
@@ -9,12 +9,11 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.estimators.base import RuleClassifier
-from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import BLUE, FAINT, INK, RED, Entry, wrapped
 
-_RING: dict[str, Any] = {"marker": "o", "ms": 13, "mfc": "none", "mec": INK, "ls": "none"}
-_MOST_RUN_NUMBERS = 20
+RING: dict[str, Any] = {"marker": "o", "ms": 13, "mfc": "none", "mec": INK, "ls": "none"}
+_MAX_RUN_NUMBERS = 20
 
 
 def plot_front(model: RuleClassifier, run: int = 0, ax: Axes | None = None) -> Axes:
@@ -44,13 +43,13 @@ def plot_front(model: RuleClassifier, run: int = 0, ax: Axes | None = None) -> A
     if found.chosen is None:
         notes.append("No point was worth taking.")
     else:
-        legend.append((ax.plot(x[found.chosen], y[found.chosen], **_RING)[0], "chosen"))
+        legend.append((ax.plot(x[found.chosen], y[found.chosen], **RING)[0], "chosen"))
         if found.rules:
             rule = found.rules[found.chosen]
             notes.append(f"Chosen: IF {base.antecedent(rule)} THEN {base.classes[rule.consequent]}")
     y_name, x_name = (wrapped(name.replace("_", " "), 30) for name in found.objectives[:2])
     ax.set(xlabel=f"{x_name} (lower is better)", ylabel=f"{y_name} (lower is better)")
-    _frame(ax, x)
+    frame_front(ax, x)
     title = f"Front of run {run % len(runs)}: {_stage(found)} by {found.algorithm}"
     return _style.finish(ax, title, notes, legend)
 
@@ -81,7 +80,7 @@ def plot_convergence(model: RuleClassifier, ax: Axes | None = None) -> Axes:
         ends: dict[str, Any] = {"marker": "o" if run.rules else "s", "ms": 3.5, "markevery": [-1]}
         (lines[_stage(run)],) = ax.plot(spent + evaluations, reached, color=colour, lw=1.3, **ends)
         spent += evaluations[-1]
-        if run.rules and number % -(-len(runs) // _MOST_RUN_NUMBERS) == 0:
+        if run.rules and number % -(-len(runs) // _MAX_RUN_NUMBERS) == 0:
             ax.text(spent, 1.03, str(number), ha="center", fontsize=_style.SMALL, color=colour)
     ax.set(xlabel="Evaluations", ylabel="Share of the run's improvement")
     ax.set(xlim=(0, 1.03 * spent), ylim=(-0.03, 1.1))
@@ -92,39 +91,6 @@ def plot_convergence(model: RuleClassifier, ax: Axes | None = None) -> Axes:
     note += "generations; one that is flat throughout never improved on its first."
     legend = [(line, stage) for stage, line in lines.items()]
     return _style.finish(ax, f"Convergence of {_style.counted(len(runs), 'run')}", [note], legend)
-
-
-def plot_trade_off(
-    model: RuleClassifier, X: Any = None, y: Any = None, ax: Axes | None = None
-) -> Axes:
-    """Plot balanced accuracy against the number of rules, as `model.trade_off` gives them.
-
-    Parameters
-    ----------
-    model : fitted FuzzyRuleClassifier
-    X, y : optional
-        Held-out rows, scored beside the training rows.
-    ax : Axes, optional
-        Where to draw; by default, a new pyplot figure.
-
-    Returns
-    -------
-    Axes
-    """
-    _inputs.knowledge_base(model)
-    if not isinstance(model, FuzzyRuleClassifier):
-        raise ValueError(f"Only FuzzyRuleClassifier has a trade-off; got {type(model).__name__}.")
-    front = model.trade_off(X, y)
-    ax = _style.prepare(ax)
-    sizes, trained = front["rules"].to_numpy(), front["train_balanced_accuracy"].to_numpy()
-    legend: list[Entry] = [(ax.plot(sizes, trained, "o-", color=BLUE, ms=5)[0], "training rows")]
-    if X is not None:
-        (line,) = ax.plot(sizes, front["balanced_accuracy"], "s--", color=RED, ms=5)
-        legend.append((line, "given rows"))
-    legend.append((ax.plot(sizes[-1], trained[-1], **_RING)[0], "fitted model"))
-    ax.set(xlabel="Rules", ylabel="Balanced accuracy")
-    _frame(ax, sizes)
-    return _style.finish(ax, "Accuracy against size", legend=legend)
 
 
 def _runs(model: RuleClassifier) -> tuple[Run, ...]:
@@ -138,7 +104,8 @@ def _stage(run: Run) -> str:
     return "rule search" if run.rules else "tuning"
 
 
-def _frame(ax: Axes, x: np.ndarray) -> None:
+def frame_front(ax: Axes, x: np.ndarray) -> None:
+    """Give a front its margins and grid, and whole ticks if `x` is a count."""
     ax.margins(0.08)
     ax.grid(color=FAINT)
     ax.ticklabel_format(useOffset=False)
