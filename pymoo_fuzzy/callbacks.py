@@ -1,5 +1,6 @@
 """Callbacks that choose from a run's front, and mark the rows that the chosen rule explains."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from pymoo.core.problem import Problem
 
 from pymoo_fuzzy.choice import Choice, choose
 from pymoo_fuzzy.fuzzy.rules import Rule
-from pymoo_fuzzy.nsga2 import ArrayNSGA2, rank_and_crowding
+from pymoo_fuzzy.nsga2 import ArrayNSGA2, best_first
+from pymoo_fuzzy.objectives.base import Objective, name_of
 
 
 class Run(NamedTuple):
@@ -22,13 +24,18 @@ class Run(NamedTuple):
     objectives : tuple of str
         The names of the columns of `F`.
     X, F : ndarray
-        The front, most accurate first.
+        The feasible front, best on the first objective first. If no solution is feasible, the one
+        that is nearest to it.
     chosen : int or None
-        The row that was taken, if any was worth taking.
-    convergence : ndarray, generations × 2
+        The row that was taken, if any was feasible and worth taking.
+    convergence : ndarray of shape (n_generations, 2)
         The evaluations so far, and the best first objective.
     rules : tuple of Rule
         In rule search, the rule of each row.
+    G : ndarray or None
+        The constraints' values, if there are any.
+    constraints : tuple of str
+        The names of the columns of `G`.
     """
 
     algorithm: str
@@ -38,15 +45,18 @@ class Run(NamedTuple):
     chosen: int | None
     convergence: np.ndarray
     rules: tuple[Rule, ...] = ()
+    G: np.ndarray | None = None
+    constraints: tuple[str, ...] = ()
 
 
 class ChoiceCallback(Callback):
-    """Choose one solution when a run on any of our problems ends, and record the run in `runs`.
+    """Choose one feasible solution when a run ends, and record the run in `runs`.
 
     Parameters
     ----------
     choice : function, optional
-        From the front's objectives to an index. By default, the problem's `merit` decides.
+        From the front's objectives to an index. By default the problem's `merit` decides, or the
+        first objective of a plain pymoo problem.
     """
 
     def __init__(self, choice: Choice | None = None) -> None:
@@ -57,33 +67,72 @@ class ChoiceCallback(Callback):
 
     # Not `notify`: pymoo's CallbackCollection only passes `update` on.
     def update(self, algorithm: Algorithm) -> None:
-        X, F = algorithm.front if isinstance(algorithm, ArrayNSGA2) else algorithm.opt.get("X", "F")
+        F = algorithm.front[1] if isinstance(algorithm, ArrayNSGA2) else algorithm.opt.get("F")
         self._progress.append((algorithm.evaluator.n_eval, F[:, 0].min()))
-        if not algorithm.termination.has_terminated():
-            return
-        # Some algorithms report repeated or dominated solutions as their optimum.
-        order = np.lexsort(F.T[::-1])
-        order = order[rank_and_crowding(F)[0][order] == 0]
-        X, F, problem = X[order], F[order], algorithm.problem
-        names = tuple(getattr(f, "__name__", type(f).__name__) for f in problem.objectives)
-        chosen = choose(self.choice, F, problem.merit(X))
-        progress, self._progress = np.array(self._progress, float), []
-        self._finish(problem, Run(type(algorithm).__name__, names, X, F, chosen, progress))
+        if algorithm.termination.has_terminated():
+            convergence, self._progress = np.array(self._progress, float), []
+            self._finish(algorithm.problem, self._run(algorithm, convergence))
+
+    def _run(self, algorithm: Algorithm, convergence: np.ndarray) -> Run:
+        problem, front = algorithm.problem, _front(algorithm)
+        X, F = front["X"], front["F"]
+        chosen = None
+        if "CV" not in front or front["CV"][0] <= 0:
+            merit = problem.merit(X) if hasattr(problem, "merit") else -F[:, 0]
+            chosen = choose(self.choice, F, merit)
+        return Run(
+            algorithm=type(algorithm).__name__,
+            objectives=_names(getattr(problem, "objectives", ()), problem.n_obj, "f"),
+            X=X,
+            F=F,
+            chosen=chosen,
+            convergence=convergence,
+            G=front["G"] if problem.n_ieq_constr else None,
+            constraints=_names(getattr(problem, "constraints", ()), problem.n_ieq_constr, "g"),
+        )
 
     def _finish(self, problem: Problem, run: Run) -> None:
         self.runs.append(run)
 
 
 class MarkingCallback(ChoiceCallback):
-    """Add the chosen rule to the `RuleGenerationProblem`, whose marking then marks the rows."""
+    """Add the chosen rule to the problem, whose marking then marks the rows.
+
+    The problem needs `rule(x)` and `add(rule)`, as `RuleGenerationProblem` has.
+    """
 
     @property
     def stalled(self) -> bool:
-        """Whether the last run found no rule worth adding."""
+        """Whether the last run found no feasible rule worth adding."""
         return bool(self.runs) and self.runs[-1].chosen is None
 
     def _finish(self, problem: Problem, run: Run) -> None:
-        rules = tuple(problem.candidates(run.X).rules)
+        if not (hasattr(problem, "rule") and hasattr(problem, "add")):
+            raise TypeError(
+                "MarkingCallback needs a problem with the methods rule and add; use "
+                f"ChoiceCallback for {type(problem).__name__}."
+            )
+        rules = tuple(problem.rule(x) for x in run.X)
         self.runs.append(run._replace(rules=rules))
         if run.chosen is not None:
             problem.add(rules[run.chosen])
+
+
+def _front(algorithm: Algorithm) -> dict[str, np.ndarray]:
+    """Return `X`, `F` and any `G` and `CV` of the optimum, sorted by the objectives."""
+    if isinstance(algorithm, ArrayNSGA2):
+        arrays, rows = algorithm.arrays, np.arange(len(algorithm.front[1]))
+    else:
+        arrays = {name: algorithm.opt.get(name) for name in ("X", "F", "G", "CV")}
+        # Some algorithms report repeated, dominated or infeasible solutions as their optimum.
+        order, rank, _ = best_first(arrays["F"], arrays["CV"])
+        rows = order[rank == 0]
+    rows = rows[np.lexsort(arrays["F"][rows].T[::-1])]
+    return {name: array[rows] for name, array in arrays.items()}
+
+
+def _names(functions: Sequence[Objective], count: int, letter: str) -> tuple[str, ...]:
+    """Return the functions' names, or f1, f2, ... where a plain pymoo problem lists none."""
+    if isinstance(functions, Sequence) and len(functions) == count:
+        return tuple(map(name_of, functions))
+    return tuple(f"{letter}{number}" for number in range(1, count + 1))

@@ -26,6 +26,8 @@ class Search:
     t_norm : {"product", "minimum"}
     keep_operators : bool
         Whether the algorithm keeps pymoo's stock sampling, SBX and PM in place of ours.
+    constraints : sequence of functions of `Candidates`
+        Only a rule for which each gives 0 or less is added.
     """
 
     marking: Marking = field(default_factory=SoftMarking)
@@ -34,11 +36,12 @@ class Search:
     ranges: bool = True
     t_norm: str = "product"
     keep_operators: bool = False
+    constraints: Sequence[Objective] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.marking, Marking):
             raise ValueError(f"marking must be a Marking object; got {self.marking!r}.")
-        _check_functions(self.objectives, self.choice)
+        _check_functions(self.objectives, self.constraints, self.choice)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Tuning:
         By default the problem's `merit` decides.
     keep_operators : bool
         Whether the algorithm keeps pymoo's stock sampling, SBX and PM in place of ours.
+    constraints : sequence of functions of `Variants`
+        Only labels for which each gives 0 or less are chosen.
     """
 
     algorithm: Algorithm | None = None
@@ -63,14 +68,22 @@ class Tuning:
     objectives: Sequence[Objective] | None = None
     choice: Choice | None = None
     keep_operators: bool = False
+    constraints: Sequence[Objective] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
-        _check_functions(self.objectives, self.choice)
+        _check_functions(self.objectives, self.constraints, self.choice)
 
 
-def _check_functions(objectives: Sequence[Objective] | None, choice: Choice | None) -> None:
+def _check_functions(
+    objectives: Sequence[Objective] | None, constraints: Sequence[Objective], choice: Choice | None
+) -> None:
     if choice is not None and not callable(choice):
         raise ValueError(f"choice must be a function, as in pymoo_fuzzy.choice; got {choice!r}.")
-    is_list = isinstance(objectives, Sequence) and len(objectives) > 1
-    if objectives is not None and not (is_list and all(map(callable, objectives))):
-        raise ValueError(f"objectives must be two or more functions; got {objectives!r}.")
+    if objectives is not None and not (_are_functions(objectives) and objectives):
+        raise ValueError(f"objectives must be a list of one or more functions; got {objectives!r}.")
+    if not _are_functions(constraints):
+        raise ValueError(f"constraints must be a list of functions; got {constraints!r}.")
+
+
+def _are_functions(functions: object) -> bool:
+    return isinstance(functions, Sequence) and all(map(callable, functions))

@@ -73,7 +73,5 @@ def test_history_callbacks_printing_and_terminations_work(capsys):
 
 
 def test_what_it_cannot_honour_is_refused():
-    with pytest.raises(ValueError, match="constraints"):
-        minimize(get_problem("bnh"), ArrayNSGA2(), ("n_gen", 2))
     with pytest.raises(TypeError, match="survival"):
         ArrayNSGA2(survival=object())

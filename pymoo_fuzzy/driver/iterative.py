@@ -35,8 +35,17 @@ def tune(
     """Return the tuned knowledge base, and the run if there was anything to tune."""
     if not problem.labels:
         return problem.original, []
-    parts = tuning.algorithm, tuning.termination, tuning.callback, tuning.keep_operators
+    solver = Solver(
+        algorithm=tuning.algorithm,
+        termination=tuning.termination,
+        callback=tuning.callback,
+        keep_operators=tuning.keep_operators,
+        pop_size=24,
+        n_gen=6,
+    )
     chooser = ChoiceCallback(tuning.choice)
-    Solver(*parts, pop_size=24, n_gen=6).solve(problem, chooser, seed=int(rng.integers(2**32)))
+    solver.solve(problem, chooser, seed=int(rng.integers(2**32)))
     run = chooser.runs[-1]
+    if run.chosen is None:
+        raise ValueError("Tuning found no labels that meet its constraints.")
     return problem.knowledge_base(run.X[run.chosen]), [run]

@@ -35,7 +35,7 @@ _MATING_TRIES = 3
 _locks: dict[int, Any] = {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Solver:
     """A template algorithm, and how to run copies of it.
 
@@ -64,10 +64,6 @@ class Solver:
             raise ValueError(f"algorithm must be a pymoo algorithm object; got {self.algorithm!r}.")
         if self.algorithm is not None and self.algorithm.problem is not None:
             raise ValueError("algorithm has already been set up on a problem; pass a new one.")
-        if type(self.algorithm).__module__.startswith("pymoo.algorithms.soo"):
-            raise ValueError(
-                f"algorithm must be multi-objective; got {type(self.algorithm).__name__}."
-            )
         if not isinstance(self.termination, Termination | tuple | None):
             raise ValueError(
                 "termination must be a pymoo termination or a tuple such as ('n_gen', 20); "
@@ -124,6 +120,8 @@ def _is_stock(termination: Any) -> bool:
 
 
 def _check_dimensions(algorithm: Algorithm, problem: Problem) -> None:
+    if type(algorithm).__module__.startswith("pymoo.algorithms.soo") and problem.n_obj > 1:
+        raise ValueError(f"algorithm must be multi-objective; got {type(algorithm).__name__}.")
     points = getattr(algorithm, "ref_dirs", None)
     if points is None:
         points = getattr(getattr(algorithm, "survival", None), "ref_points", None)

@@ -176,20 +176,30 @@ class FuzzyRuleClassifier(RuleClassifier):
             data,
             search.marking,
             search.objectives,
+            constraints=search.constraints,
             max_conditions=self.max_conditions,
             ranges=search.ranges,
             t_norm=search.t_norm,
             rules=self._given_rules(),
         )
-        parts = self.algorithm, self.termination, self.callback, search.keep_operators
-        solver = Solver(*parts, n_gen=round(12 + 2 * real.abundance))
+        solver = Solver(
+            algorithm=self.algorithm,
+            termination=self.termination,
+            callback=self.callback,
+            keep_operators=search.keep_operators,
+            n_gen=round(12 + 2 * real.abundance),
+        )
         budget = self.max_rules or problem.n_given + search.marking.budget(real)
         steps = learn_rules(problem, solver, search.choice, budget, rng)
         runs = _with_bar(steps, problem, budget) if self.progress else list(steps)
         rules = problem.learned
         if tuning:
             rules, tuning_runs = tune(
-                LateralTuningProblem(rules, data, tuning.objectives), tuning, rng
+                LateralTuningProblem(
+                    rules, data, tuning.objectives, constraints=tuning.constraints
+                ),
+                tuning,
+                rng,
             )
             runs += tuning_runs
         return Learned(self._finished(rules, data), runs, real, data)

@@ -71,7 +71,9 @@ class IntervalClassifier(RuleClassifier):
             raise ValueError(f"{self._pairing()} cannot tell labels apart. {_ADVICE}")
         rules = learner._reweigh(rules, data)
         if tuning:
-            problem = WidthTuningProblem(rules, data, tuning.objectives, matching=matching)
+            problem = WidthTuningProblem(
+                rules, data, tuning.objectives, constraints=tuning.constraints, matching=matching
+            )
             rules, tuning_runs = tune(problem, tuning, rng)
             rules, runs = learner._reweigh(rules, data), runs + tuning_runs
         self._warn_of_collapse(plain, rules, data.sample)

@@ -120,7 +120,9 @@ class _Reader:
         rules = tuple(Rule(self.antecedent(r["if"]), int(r["class_index"])) for r in run["rules"])
         X, F = _numbers(run, "X", size, len(run["X"][0])), _numbers(run, "F", size, len(names))
         convergence = _numbers(run, "convergence", len(run["convergence"]), 2)
-        return Run(str(run["algorithm"]), names, X, F, chosen, convergence, rules)
+        constraints = tuple(map(str, run.get("constraints", ())))
+        G = _numbers(run, "G", size, len(constraints)) if constraints else None
+        return Run(str(run["algorithm"]), names, X, F, chosen, convergence, rules, G, constraints)
 
     def antecedent(self, conditions: Sequence[Sequence[str]]) -> tuple[Condition, ...]:
         return tuple(map(self.condition, conditions))

@@ -94,7 +94,10 @@ def _run(run: Run, partitions: Sequence[Partition]) -> dict[str, Any]:
         return {"if": conditions, "class_index": rule.consequent}
 
     arrays = {name: getattr(run, name).tolist() for name in ("X", "F", "convergence")}
-    return {**run._asdict(), **arrays, "rules": [written(rule) for rule in run.rules]}
+    fields = {**run._asdict(), **arrays, "rules": [written(rule) for rule in run.rules]}
+    if run.G is None:
+        return {name: value for name, value in fields.items() if name not in ("G", "constraints")}
+    return {**fields, "G": run.G.tolist()}
 
 
 def _lines(value: Any) -> str:

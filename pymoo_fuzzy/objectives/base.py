@@ -14,7 +14,13 @@ def evaluate(objectives: Sequence[Objective], population: Any, size: int) -> np.
     for column, objective in enumerate(objectives):
         values = np.asarray(objective(population), float)
         if values.shape != (size,) or not np.isfinite(values).all():
-            name = getattr(objective, "__name__", objective)
-            raise ValueError(f"The objective {name} must give one finite number per solution.")
+            raise ValueError(
+                f"The function {name_of(objective)} must give one finite number per solution."
+            )
         F[:, column] = values
     return F
+
+
+def name_of(objective: Objective) -> str:
+    """Return the name under which an objective or a constraint is reported."""
+    return getattr(objective, "__name__", type(objective).__name__)

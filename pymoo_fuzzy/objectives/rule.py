@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 
 
@@ -24,6 +25,8 @@ class Candidates:
         The rows that are searched.
     marks : ndarray, 2 × classes × rows
         What the rules so far leave to explain. See `Marking.marks`.
+    learned : KnowledgeBase
+        The rules so far, weighed.
     """
 
     accuracy: np.ndarray
@@ -31,8 +34,8 @@ class Candidates:
     classes: np.ndarray
     data: TrainingSet
     marks: np.ndarray
+    learned: KnowledgeBase
     _rules: Callable[[], list[Rule]]
-    _t_norm: str
 
     @property
     def rules(self) -> list[Rule]:
@@ -42,7 +45,7 @@ class Candidates:
     @property
     def firing(self) -> np.ndarray:
         """How strongly each rule fires on each row of `data`: rules × rows."""
-        return self.data.knowledge_base(self.rules, t_norm=self._t_norm).firing(self.data.values)
+        return self.learned.with_rules(self.rules).firing(self.data.values)
 
 
 def inaccuracy(candidates: Candidates) -> np.ndarray:

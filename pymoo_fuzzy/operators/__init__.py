@@ -1,6 +1,7 @@
 """Sampling, crossover, mutation and repair for our problems, usable with any pymoo algorithm."""
 
 from pymoo_fuzzy.operators.defaults import default_operators
+from pymoo_fuzzy.operators.genes import RuleGenes
 from pymoo_fuzzy.operators.sampling import ConditionSampling, RowSampling, TuningSampling
 from pymoo_fuzzy.operators.variation import FuzzyPM, FuzzySBX, LengthRepair
 
@@ -10,6 +11,7 @@ __all__ = [
     "FuzzySBX",
     "LengthRepair",
     "RowSampling",
+    "RuleGenes",
     "TuningSampling",
     "default_operators",
 ]

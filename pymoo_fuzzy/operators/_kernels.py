@@ -78,22 +78,22 @@ def mutate_rules(
         for j in range(last):
             active[n] = j
             n += X[i, j] >= 0.5
-        action, luck = u[0, i], u[2, i]
+        action, rand = u[0, i], u[2, i]
         if action < _ADD or n == 0:
             X[i, new_genes[i]] = new_values[i]
             continue
         j = active[int(u[1, i] * n)]
         old = np.rint(X[i, j])
         if action >= _DROP:
-            X[i, last] = int(luck * (upper[last] + 1))
+            X[i, last] = int(rand * (upper[last] + 1))
         elif action >= _ALTER and n > 1:
             X[i, j] = 0
         elif old <= n_ordered[j]:
-            new = np.rint(polynomial_step(old, 1.0, 1.0 * n_ordered[j], luck, eta))
-            new = new if new != old else old + (1 if luck >= 0.5 else -1)
+            new = np.rint(polynomial_step(old, 1.0, 1.0 * n_ordered[j], rand, eta))
+            new = new if new != old else old + (1 if rand >= 0.5 else -1)
             X[i, j] = min(max(new, 1.0), 1.0 * upper[j])
         else:
-            X[i, j] = 1 + int(luck * upper[j])
+            X[i, j] = 1 + int(rand * upper[j])
 
 
 @kernel()

@@ -1,12 +1,16 @@
 """First populations."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pymoo.core.sampling import Sampling
 
 from pymoo_fuzzy.objectives import log_loss
-from pymoo_fuzzy.problems import RuleGenerationProblem, TuningProblem
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.problems import RuleGenerationProblem, TuningProblem
 
 # The step at which the log loss is probed along each gene.
 _PROBE = 0.1
@@ -18,19 +22,19 @@ class ConditionSampling(Sampling):
     def _do(
         self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
     ) -> np.ndarray:
-        code, accuracy = problem.chromosome, problem.single_accuracy
+        chromosome, accuracy = problem.chromosome, problem.single_accuracy
         n_best = min(max(n_samples // 4, 1), accuracy.size)
         best = np.argsort(-accuracy, axis=None, kind="stable")[:n_best]
         classes, first = np.divmod(np.resize(best, n_samples), accuracy.shape[1])
-        luck = random_state.random((n_samples, code.max_conditions))
-        terms = draw_terms(problem, classes[:, None], luck)
+        rand = random_state.random((n_samples, chromosome.max_conditions))
+        terms = problem.draw_terms(classes[:, None], rand)
         terms[:, -1] = first  # last, so that it wins over a drawn term on the same feature
         lengths = random_state.integers(
-            min(2, code.max_conditions), code.max_conditions + 1, n_samples
+            min(2, chromosome.max_conditions), chromosome.max_conditions + 1, n_samples
         )
         lengths[:n_best] = 1
-        terms[np.arange(code.max_conditions, 0, -1) > lengths[:, None]] = -1
-        return code.encode(terms, classes)
+        terms[np.arange(chromosome.max_conditions, 0, -1) > lengths[:, None]] = -1
+        return chromosome.encode(terms, classes)
 
 
 class RowSampling(Sampling):
@@ -39,13 +43,15 @@ class RowSampling(Sampling):
     def _do(
         self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
     ) -> np.ndarray:
-        code, y = problem.chromosome, problem.rows.y
+        chromosome, y = problem.chromosome, problem.rows.y
         wanted = (np.maximum(problem.marks[0, y, np.arange(len(y))], 0) + 1e-30).cumsum(dtype=float)
         rows = wanted[:-1].searchsorted(random_state.random(n_samples) * wanted[-1])
-        terms = random_state.permuted(code.best_terms(rows), axis=1)[:, : code.max_conditions]
-        lengths = random_state.integers(1, code.max_conditions + 1, n_samples)
+        terms = random_state.permuted(chromosome.best_terms(rows), axis=1)[
+            :, : chromosome.max_conditions
+        ]
+        lengths = random_state.integers(1, chromosome.max_conditions + 1, n_samples)
         terms[np.arange(terms.shape[1]) >= lengths[:, None]] = -1
-        return code.encode(terms, y[rows])
+        return chromosome.encode(terms, y[rows])
 
 
 class TuningSampling(Sampling):
@@ -63,12 +69,6 @@ class TuningSampling(Sampling):
         if problem.original.log_odds:
             moves[1::2] = _downhill(problem, n_samples // 2)
         return np.clip(problem.origin + moves, problem.xl, problem.xu)
-
-
-def draw_terms(problem: RuleGenerationProblem, classes: np.ndarray, u: np.ndarray) -> np.ndarray:
-    """Draw a term for each class from uniform numbers, favouring those that are good alone."""
-    odds = problem.term_odds
-    return odds.ravel().searchsorted(classes + u) % odds.shape[1]
 
 
 def _downhill(problem: TuningProblem, count: int) -> np.ndarray:

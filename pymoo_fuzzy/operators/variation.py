@@ -7,11 +7,11 @@ from pymoo.core.crossover import Crossover
 from pymoo.core.mutation import Mutation
 from pymoo.core.problem import Problem
 from pymoo.core.repair import Repair
+from pymoo.core.variable import Real, get
 
 from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy.operators import _kernels as kernels
-from pymoo_fuzzy.operators.sampling import draw_terms
-from pymoo_fuzzy.problems import RuleGenerationProblem
+from pymoo_fuzzy.operators.genes import rule_genes
 
 
 class FuzzySBX(Crossover):
@@ -29,18 +29,15 @@ class FuzzySBX(Crossover):
     """
 
     def __init__(self, eta: float = 5.0, prob: float = 0.9) -> None:
-        check_number("eta", eta, 0, 1000)
         super().__init__(n_parents=2, n_offsprings=2, prob=prob)
-        self.eta = float(eta)
+        self.eta = _as_parameter(eta)
 
     def _do(self, problem: Problem, X: np.ndarray, *, random_state: Any, **_: Any) -> np.ndarray:
         children = _own_copy(X, problem, (2, X.shape[1]))
-        if isinstance(problem, RuleGenerationProblem):
-            n_ordered = problem.chromosome.n_ordered
-        else:
-            n_ordered = np.full(problem.n_var, kernels.REAL)
-        luck = random_state.random(children.shape)
-        kernels.cross(children, _bounds(problem), n_ordered, self.eta, luck)
+        genes = rule_genes(problem)
+        n_ordered = genes.n_ordered if genes else np.full(problem.n_var, kernels.REAL)
+        rand = random_state.random(children.shape)
+        kernels.cross(children, _bounds(problem), n_ordered, float(get(self.eta)), rand)
         return children
 
 
@@ -59,20 +56,19 @@ class FuzzyPM(Mutation):
     """
 
     def __init__(self, eta: float = 10.0, prob: float = 1.0) -> None:
-        check_number("eta", eta, 0, 1000)
         super().__init__(prob=prob)
-        self.eta = float(eta)
+        self.eta = _as_parameter(eta)
 
     def _do(self, problem: Problem, X: np.ndarray, *, random_state: Any, **_: Any) -> np.ndarray:
         X = _own_copy(X, problem, (len(X),))
-        if isinstance(problem, RuleGenerationProblem):
-            code, luck = problem.chromosome, random_state.random((4, len(X)))
-            new = draw_terms(problem, np.rint(X[:, -1]), luck[3])
-            additions = code.genes[new], code.values[new]
-            kernels.mutate_rules(X, code.upper, code.n_ordered, *additions, self.eta, luck)
+        eta = float(get(self.eta))
+        if genes := rule_genes(problem):
+            rand = random_state.random((4, len(X)))
+            new_genes, new_values = genes.propose(np.rint(X[:, -1]), rand[3])
+            kernels.mutate_rules(X, problem.xu, genes.n_ordered, new_genes, new_values, eta, rand)
         else:
-            rate, luck = 1 / problem.n_var, random_state.random(X.shape)
-            kernels.mutate_reals(X, _bounds(problem), rate, self.eta, luck)
+            rand = random_state.random(X.shape)
+            kernels.mutate_reals(X, _bounds(problem), 1 / problem.n_var, eta, rand)
         return X
 
 
@@ -80,13 +76,22 @@ class LengthRepair(Repair):
     """Drop conditions at random from rules that are longer than the problem allows."""
 
     def _do(
-        self, problem: RuleGenerationProblem, X: np.ndarray, random_state: Any = None, **_: Any
+        self, problem: Problem, X: np.ndarray, random_state: Any = None, **_: Any
     ) -> np.ndarray:
-        X, cap = _own_copy(X, problem, (len(X),)), problem.chromosome.max_conditions
+        genes = rule_genes(problem)
+        if genes is None:
+            raise ValueError(f"LengthRepair is for rules; {problem.name()} has other genes.")
+        X = _own_copy(X, problem, (len(X),))
         # pymoo passes no generator to a repair that is attached to another operator.
         rng = random_state or np.random.default_rng(0)
-        kernels.trim(X, cap, rng.random((len(X), cap)))
+        kernels.trim(X, genes.max_conditions, rng.random((len(X), genes.max_conditions)))
         return X
+
+
+def _as_parameter(eta: float) -> Real:
+    """Return η in the form that pymoo's hyper-parameter tools find and vary."""
+    check_number("eta", eta, 0, 1000)
+    return Real(float(eta), bounds=(0.0, 30.0), strict=(0.0, 1000.0))
 
 
 def _own_copy(X: np.ndarray, problem: Problem, leading: tuple[int, ...]) -> np.ndarray:

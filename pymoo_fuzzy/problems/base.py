@@ -1,8 +1,9 @@
 """The contract between a problem and the callbacks, operators, solver and plots."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pymoo.core.operator import Operator
@@ -10,13 +11,15 @@ from pymoo.core.problem import Problem
 
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Objective, evaluate
+from pymoo_fuzzy.operators.genes import RuleGenes
 
 
 class FuzzyProblem(Problem, ABC):
     """A pymoo problem whose solutions stand for fuzzy rules.
 
     Write `batch` and `knowledge_base`. A solution must always get the same scores, whatever else
-    is in its batch and whatever was scored before.
+    is in its batch and whatever was scored before. Copies share their attributes, so give an
+    attribute a new value rather than change it in place.
 
     Parameters
     ----------
@@ -44,7 +47,7 @@ class FuzzyProblem(Problem, ABC):
 
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return what the default choice maximises; -inf for a solution that no choice may take."""
-        return -evaluate(self.objectives[:1], self.batch(X), len(X))[:, 0]
+        return -self.score(X, self.objectives[:1])[:, 0]
 
     def operators(self) -> dict[str, Operator]:
         """Return any of "sampling", "crossover", "mutation" and "repair" that suit the genes.
@@ -53,8 +56,21 @@ class FuzzyProblem(Problem, ABC):
         """
         return {}
 
+    @property
+    def rule_genes(self) -> RuleGenes | None:
+        """What `FuzzySBX`, `FuzzyPM` and `LengthRepair` need to know if a solution is one rule."""
+        return None
+
+    def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
+        """Return solutions × functions, for any objectives or constraints."""
+        return evaluate(functions, self.batch(X), len(X))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Share the data, which pymoo's `save_history` would copy in each generation."""
+        return copy.copy(self)
+
     def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        batch = self.batch(X)
-        out["F"] = evaluate(self.objectives, batch, len(X))
+        scores = self.score(X, self.objectives + self.constraints)
+        out["F"] = scores[:, : self.n_obj]
         if self.constraints:
-            out["G"] = evaluate(self.constraints, batch, len(X))
+            out["G"] = scores[:, self.n_obj :]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from pymoo.core.problem import Problem
+from pymoo.core.operator import Operator
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.data.training_set import TrainingSet
@@ -14,11 +14,23 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import Marking, SoftMarking
 from pymoo_fuzzy.objectives import Candidates, Objective, evaluate, inaccuracy, length
+from pymoo_fuzzy.operators import (
+    ConditionSampling,
+    FuzzyPM,
+    FuzzySBX,
+    LengthRepair,
+    RowSampling,
+    RuleGenes,
+)
+from pymoo_fuzzy.problems.base import FuzzyProblem
 from pymoo_fuzzy.problems.chromosome import Chromosome
 
+# Worse than any real score, and finite, since algorithms normalise their objectives.
+_WORST_SCORE = 1e15
 
-class RuleGenerationProblem(Problem):
-    """Each solution is one rule. Any real vector is valid, and there are no constraints.
+
+class RuleGenerationProblem(FuzzyProblem):
+    """Each solution is one rule. Any real vector is valid.
 
     The problem holds the rules so far. `add` marks the rows that a new rule explains, so that the
     next run looks elsewhere.
@@ -30,6 +42,8 @@ class RuleGenerationProblem(Problem):
     marking : Marking, default SoftMarking()
     objectives : sequence of functions of `Candidates`, default (inaccuracy, length)
         Without `inaccuracy` among them, a rule that is not worth adding scores worst on all.
+    constraints : sequence of functions of `Candidates`
+        A rule is feasible if each gives 0 or less.
     max_conditions : int
     ranges : bool
         Whether conditions may say "at least", "at most" and "A or B".
@@ -53,6 +67,7 @@ class RuleGenerationProblem(Problem):
         marking: Marking | None = None,
         objectives: Sequence[Objective] | None = None,
         *,
+        constraints: Sequence[Objective] = (),
         max_conditions: int = 3,
         ranges: bool = True,
         t_norm: str = "product",
@@ -61,15 +76,15 @@ class RuleGenerationProblem(Problem):
         check_integer("max_conditions", max_conditions, 1)
         self.rows = data.sample
         self.marking = marking or SoftMarking()
-        self.objectives = tuple(objectives or (inaccuracy, length))
         self.chromosome = Chromosome(self.rows, max_conditions, ranges, t_norm)
         upper = self.chromosome.upper
-        super().__init__(len(upper), len(self.objectives), xl=np.zeros(len(upper)), xu=upper)
+        super().__init__(
+            objectives or (inaccuracy, length), constraints, n_var=len(upper), xl=0, xu=upper
+        )
         style = {"reasoning": self.marking.reasoning, "log_odds": self.marking.log_odds}
         start = data.knowledge_base(rules, t_norm=t_norm, **style)
-        self.n_given, self._tried = start.n_rules, list(start.rules)
+        self.n_given, self._tried = start.n_rules, tuple(start.rules)
         self._least = self.marking.least_accuracy(self.rows)
-        self._worst = np.full(self.n_obj, -np.inf)
         self._mark(start)
 
     @property
@@ -89,7 +104,7 @@ class RuleGenerationProblem(Problem):
 
     def add(self, rule: Rule) -> None:
         """Add a rule, weigh all rules again and mark the rows. Its conditions never come back."""
-        self._tried.append(rule)
+        self._tried = (*self._tried, rule)
         self._mark(self.learned.with_rules([*self.learned.rules, rule._replace(weight=0.0)]))
 
     def candidates(self, X: np.ndarray) -> Candidates:
@@ -100,8 +115,24 @@ class RuleGenerationProblem(Problem):
             return list(map(self.chromosome.rule, terms, classes))
 
         accuracy, n_conditions = self._accuracy(terms, classes), (terms >= 0).sum(axis=1)
-        context = self.rows, self.marks, rules, self.learned.t_norm
-        return Candidates(accuracy, n_conditions, classes, *context)
+        return Candidates(
+            accuracy, n_conditions, classes, self.rows, self.marks, self.learned, rules
+        )
+
+    def batch(self, X: np.ndarray) -> Candidates:
+        return self.candidates(X)
+
+    def operators(self) -> dict[str, Operator]:
+        return {
+            "sampling": ConditionSampling() if self.marking.log_odds else RowSampling(),
+            "crossover": FuzzySBX(eta=1),
+            "mutation": FuzzyPM(eta=1),
+            "repair": LengthRepair(),
+        }
+
+    @property
+    def rule_genes(self) -> RuleGenes:
+        return RuleGenes(self.chromosome.n_ordered, self.chromosome.max_conditions, self._propose)
 
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return what the default choice maximises; -inf for a rule that is not worth adding."""
@@ -124,6 +155,15 @@ class RuleGenerationProblem(Problem):
         odds = (promise + promise.mean(axis=1, keepdims=True) / 2 + 1e-12).cumsum(axis=1)
         return odds / odds[:, -1:] + np.arange(len(odds))[:, None]
 
+    def draw_terms(self, classes: np.ndarray, rand: np.ndarray) -> np.ndarray:
+        """Draw a term for each class from uniform numbers, favouring those that are good alone."""
+        odds = self.term_odds
+        return odds.ravel().searchsorted(classes + rand) % odds.shape[1]
+
+    def _propose(self, classes: np.ndarray, rand: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        terms = self.draw_terms(classes, rand)
+        return self.chromosome.genes[terms], self.chromosome.values[terms]
+
     def _accuracy(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
         sums = self.chromosome.sums(terms, classes, self.marks, self._taken)
         return self.marking.accuracy(sums, self._totals[classes])
@@ -134,8 +174,9 @@ class RuleGenerationProblem(Problem):
         if inaccuracy not in self.objectives:
             # Nothing else would keep rules that add nothing, such as those already taken, from
             # filling the front.
-            self._worst = np.maximum(self._worst, F.max(axis=0))
-            F[found.accuracy <= self._least] = self._worst + 1
+            F[found.accuracy <= self._least] = _WORST_SCORE
+        if self.constraints:
+            out["G"] = evaluate(self.constraints, found, len(X))
 
     def _mark(self, knowledge_base: KnowledgeBase) -> None:
         self.learned = without_idle_rules(

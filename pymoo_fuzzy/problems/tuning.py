@@ -3,10 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from pymoo.core.problem import Problem
+from pymoo.core.operator import Operator
 
 from pymoo_fuzzy import objectives as known
 from pymoo_fuzzy._utils.checks import check_number
@@ -16,12 +17,14 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import WIDTH_STEP, IntervalMatching
 from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT, MAX_WIDTH, NumericPartition
 from pymoo_fuzzy.fuzzy.rules import Condition
+from pymoo_fuzzy.operators import TuningSampling
+from pymoo_fuzzy.problems.base import FuzzyProblem
 
 # How many probabilities are held at once; about what the processor's cache takes.
 _BATCH_NUMBERS = 130_000
 
 
-class TuningProblem(Problem):
+class TuningProblem(FuzzyProblem):
     """One real gene for each numeric label that a rule uses. The base of both tuning problems.
 
     The default objectives are `log_loss` and `displacement` if scores are log-odds, and otherwise
@@ -44,6 +47,7 @@ class TuningProblem(Problem):
         data: TrainingSet,
         objectives: Sequence[known.Objective] | None,
         price: float,
+        constraints: Sequence[known.Objective] = (),
     ) -> None:
         check_number("price", price, 0, np.inf)
         if _meaning(knowledge_base) != _meaning(data.knowledge_base()):
@@ -56,7 +60,6 @@ class TuningProblem(Problem):
             self._usual = known.log_loss, known.displacement
         else:
             self._usual = known.weighted_error, known.interpretability_loss
-        self.objectives = tuple(objectives or self._usual)
         self.labels = sorted(
             {a for c in knowledge_base.engine.conditions if (a := self._anchor(c))}
         )
@@ -64,7 +67,9 @@ class TuningProblem(Problem):
             [getattr(self._partition(feature), self.field)[label] for feature, label in self.labels]
         )
         low, high = self._bounds()
-        super().__init__(len(self.labels), len(self.objectives), xl=low, xu=high)
+        super().__init__(
+            objectives or self._usual, constraints, n_var=len(self.labels), xl=low, xu=high
+        )
 
     def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:
         """Return the tuned knowledge base that a solution stands for, with the same weights."""
@@ -81,20 +86,18 @@ class TuningProblem(Problem):
         F = self.score(X, self._usual)
         return -F[:, 0] - (self.price if self.original.log_odds else 1e-9) * F[:, 1]
 
-    def score(self, X: np.ndarray, objectives: Sequence[known.Objective]) -> np.ndarray:
-        """Return solutions × objectives."""
+    def operators(self) -> dict[str, Operator]:
+        return {"sampling": TuningSampling()}
+
+    def batch(self, X: np.ndarray) -> known.Variants:
         genes = self._genes(X)
+        return known.Variants(self._changes(genes), self._probabilities(genes), self.rows)
+
+    def score(self, X: np.ndarray, functions: Sequence[known.Objective]) -> np.ndarray:
+        X = np.atleast_2d(X)
         size = max(_BATCH_NUMBERS // (len(self.rows.y) * len(self.rows.classes)), 1)
-
-        def score_batch(start: int) -> np.ndarray:
-            batch = genes[start : start + size]
-            variants = known.Variants(self._changes(batch), self._probabilities(batch), self.rows)
-            return known.evaluate(objectives, variants, len(batch))
-
-        return np.concatenate(parallel_map(score_batch, range(0, len(genes), size)))
-
-    def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        out["F"] = self.score(X, self.objectives)
+        batches = [X[start : start + size] for start in range(0, len(X), size)]
+        return np.concatenate(parallel_map(partial(super().score, functions=functions), batches))
 
     def _genes(self, X: np.ndarray) -> np.ndarray:
         if not self.labels:
@@ -134,6 +137,8 @@ class LateralTuningProblem(TuningProblem):
     knowledge_base : KnowledgeBase
     data : TrainingSet
     objectives : sequence of functions of `Variants`, optional
+    constraints : sequence of functions of `Variants`
+        A solution is feasible if each gives 0 or less.
     price : float
         The log loss that the default choice asks for each unit of `displacement`.
     """
@@ -146,9 +151,10 @@ class LateralTuningProblem(TuningProblem):
         data: TrainingSet,
         objectives: Sequence[known.Objective] | None = None,
         *,
+        constraints: Sequence[known.Objective] = (),
         price: float = 3.0,
     ) -> None:
-        super().__init__(knowledge_base, data, objectives, price)
+        super().__init__(knowledge_base, data, objectives, price, constraints)
         gene_of = {label: gene for gene, label in enumerate(self.labels)}
         anchors = [self._anchor(condition) for condition in knowledge_base.engine.conditions]
         self._gene_of_term = np.array([gene_of[a] if a else 0 for a in anchors], np.int64)
@@ -186,6 +192,8 @@ class WidthTuningProblem(TuningProblem):
     objectives : sequence of functions of `Variants`, optional
         Their `changes` are half the difference from `matching.width`.
     matching : IntervalMatching, default plain interval matching
+    constraints : sequence of functions of `Variants`
+        A solution is feasible if each gives 0 or less.
     price : float
         The log loss that the default choice asks for each unit of `displacement`.
     """
@@ -198,6 +206,7 @@ class WidthTuningProblem(TuningProblem):
         data: TrainingSet,
         objectives: Sequence[known.Objective] | None = None,
         *,
+        constraints: Sequence[known.Objective] = (),
         matching: IntervalMatching | None = None,
         price: float = 3.0,
     ) -> None:
@@ -208,7 +217,7 @@ class WidthTuningProblem(TuningProblem):
                 raise ValueError(
                     "The knowledge base was widened in another way; pass that IntervalMatching."
                 )
-        super().__init__(start, data, objectives, price)
+        super().__init__(start, data, objectives, price, constraints)
 
     def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:
         return self.matching.tabulate(super().knowledge_base(x))

@@ -20,7 +20,6 @@ from pymoo.algorithms.moo.unsga3 import UNSGA3
 from pymoo.algorithms.soo.nonconvex.ga import GA
 from pymoo.core.callback import Callback
 from pymoo.core.mutation import Mutation
-from pymoo.operators.crossover.nox import NoCrossover
 from pymoo.termination.default import DefaultMultiObjectiveTermination
 from pymoo.util.ref_dirs import get_reference_directions
 from sklearn.datasets import load_wine
@@ -161,7 +160,6 @@ def test_an_objective_that_ignores_the_marks_still_learns_every_class():
     ("parameters", "cause"),
     [
         ({"algorithm": GA()}, "multi-objective"),
-        ({"algorithm": ArrayNSGA2(crossover=NoCrossover())}, "works on individuals"),
         ({"termination": 5}, "termination must"),
     ],
 )

@@ -33,7 +33,10 @@ def test_version_1_files_open_whole(name, path):
     )
     np.testing.assert_allclose(model.predict_risk(rows)[:, 0], rows[f"{name} risk"], atol=1e-9)
     model.save(path)
-    assert json.loads(path.read_text()) == json.loads((FIXTURES / f"{name}.json").read_text())
+    saved, original = (json.loads(file.read_text()) for file in (path, FIXTURES / f"{name}.json"))
+    # Settings that were added since are written too, at their defaults.
+    assert {**saved, "estimator": None} == {**original, "estimator": None}
+    assert repr(load_model(path)) == repr(model)
 
 
 @pytest.mark.parametrize(
