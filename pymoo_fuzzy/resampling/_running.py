@@ -1,12 +1,13 @@
-"""Run a private copy of a user's sampler on classes that may be tiny or far apart."""
+"""Run one sampler on classes that may be tiny, huge or far apart."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from imblearn.combine import SMOTEENN, SMOTETomek
-from imblearn.over_sampling import ADASYN, SMOTE, SMOTEN, SMOTENC
+import pandas as pd
+from imblearn.over_sampling import ADASYN, SMOTE
 from imblearn.over_sampling.base import BaseOverSampler
 from imblearn.under_sampling import (
     ClusterCentroids,
@@ -14,8 +15,11 @@ from imblearn.under_sampling import (
     NearMiss,
     OneSidedSelection,
 )
-from sklearn.base import BaseEstimator, clone
-from sklearn.pipeline import Pipeline
+from imblearn.under_sampling.base import BaseCleaningSampler
+from imblearn.utils import check_sampling_strategy
+from sklearn.base import clone
+
+from pymoo_fuzzy.resampling._steps import is_stock
 
 # imbalanced-learn raises plain errors both for a bad parameter and for data that an
 # over-sampler has nothing to say about. Only the message tells them apart.
@@ -29,42 +33,41 @@ _UNSUITED_DATA = (
 )
 # Their `n_neighbors` are searched within one class, where other samplers search all rows.
 _SEARCH_ONE_CLASS = (ADASYN, CondensedNearestNeighbour, NearMiss, OneSidedSelection)
+# Cleaning compares every pair of rows, so it takes this many rows at a time.
+_MAX_BLOCK_ROWS = 8_000
+# At these widths scikit-learn searches with a k-d tree, though brute force is several times faster.
+_SLOW_WIDTHS = range(8, 16)
 
 
-def seeded_steps(sampler: Any, seed: int | None, classes: Sequence[Any]) -> list[Any]:
-    """Return a seeded copy of the sampler, or of each sampler in a pipeline."""
-    rng = np.random.default_rng(seed)
-    steps = [_for_embedded_rows(clone(step)) for step in _steps(sampler)]
-    for step in steps:
-        for name, value in step.get_params().items():
-            if name.rpartition("__")[2] == "random_state" and value is None:
-                step.set_params(**{name: int(rng.integers(2**31))})
-            elif name.endswith("sampling_strategy") and classes and isinstance(value, dict | list):
-                step.set_params(**{name: _by_index(value, classes)})
-    return steps
-
-
-def _by_index(strategy: dict[Any, int] | list[Any], classes: Sequence[Any]) -> Any:
-    if unknown := [label for label in strategy if label not in classes]:
-        raise ValueError(f"sampling_strategy names {unknown}, but the classes are {classes}.")
-    indices = [classes.index(label) for label in strategy]
-    return (
-        indices
-        if isinstance(strategy, list)
-        else dict(zip(indices, strategy.values(), strict=True))
-    )
-
-
-def run(sampler: Any, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Resample with one of `seeded_steps`; SMOTE fills in where an over-sampler adds nothing."""
+def run(
+    sampler: Any, X: np.ndarray, y: np.ndarray, classes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Resample with one of `seeded_steps`. Here and in the result, `y` indexes `classes`."""
     # A lone row needs a neighbour, but k-means would warn that it cannot split the pair.
     lone = (np.bincount(y)[y] == 1) & (not isinstance(sampler, ClusterCentroids))
     X, y = np.vstack([X, X[lone]]), np.concatenate([y, y[lone]])
-    sizes = np.bincount(y)
-    _lower_neighbour_counts(sampler, sizes)
+    if is_stock(sampler):
+        if isinstance(sampler, BaseCleaningSampler):
+            return _clean_in_blocks(sampler, X, y)
+        return _fit_resample(sampler, X, y)
+
+    X, labels = _fit_resample(sampler, X, classes[y])
+    y = pd.Index(classes).get_indexer(labels)
+    if (y < 0).any():
+        raise ValueError(
+            f"The sampler returned the class {labels[y.argmin()]}, "
+            f"but the classes are {classes.tolist()}."
+        )
+    return X, y
+
+
+def _fit_resample(sampler: Any, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Call the sampler; SMOTE fills in where an over-sampler adds nothing."""
+    _lower_neighbour_counts(sampler, y)
     if not isinstance(sampler, BaseOverSampler):
         return sampler.fit_resample(X, y)
 
+    sizes = Counter(y.tolist())
     try:
         # KMeansSMOTE divides 0 by 0 on a class of equal rows, and then raises.
         with np.errstate(invalid="ignore"):
@@ -72,44 +75,40 @@ def run(sampler: Any, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndar
     except (RuntimeError, ValueError) as error:
         if not any(phrase in str(error) for phrase in _UNSUITED_DATA):
             raise
-    unchanged = np.bincount(y) == sizes
     targets = {
         label: sizes[label] + n_new
         for label, n_new in sampler.sampling_strategy_.items()
-        if n_new and unchanged[label]
+        if n_new and np.count_nonzero(y == label) == sizes[label]
     }
     if not targets:
         return X, y
     smote = SMOTE(sampling_strategy=targets, random_state=getattr(sampler, "random_state", 0))
-    _lower_neighbour_counts(smote, sizes)
+    _lower_neighbour_counts(smote, y)
     return smote.fit_resample(X, y)
 
 
-def _steps(sampler: Any) -> list[Any]:
-    if isinstance(sampler, Pipeline):
-        parts = [part for _, part in sampler.steps if part not in (None, "passthrough")]
-        return [step for part in parts for step in _steps(part)]
-    if not (isinstance(sampler, BaseEstimator) and hasattr(sampler, "fit_resample")):
-        raise ValueError(
-            f"A sampler must be an estimator with fit_resample, such as SMOTE(); got {sampler!r}."
-        )
-    return [sampler]
+def _clean_in_blocks(cleaner: Any, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Clean random blocks of rows, in each of which the classes keep their relative densities."""
+    cleaned_classes = check_sampling_strategy(cleaner.sampling_strategy, y, "clean-sampling")
+    n_blocks = math.ceil(len(y) / _MAX_BLOCK_ROWS)
+    by_class = np.lexsort((np.random.default_rng(0).random(len(y)), y))
+    padding = _SLOW_WIDTHS.stop - X.shape[1] if X.shape[1] in _SLOW_WIDTHS else 0
+    kept = []
+    for block in range(n_blocks):
+        rows = np.sort(by_class[block::n_blocks])
+        present = np.unique(y[rows])
+        if len(present) > 1:
+            targets = [label for label in cleaned_classes if label in present]
+            copy = clone(cleaner).set_params(sampling_strategy=targets)
+            _fit_resample(copy, np.pad(X[rows], [(0, 0), (0, padding)]), y[rows])
+            rows = rows[copy.sample_indices_]
+        kept.append(rows)
+    rows = np.concatenate(kept)
+    return X[rows], y[rows]
 
 
-def _for_embedded_rows(sampler: Any) -> Any:
-    if isinstance(sampler, SMOTEN | SMOTENC):
-        return SMOTE(**{name: getattr(sampler, name) for name in SMOTE().get_params()})
-    if isinstance(sampler, SMOTEENN | SMOTETomek):
-        # The default SMOTE is spelled out, so that its neighbour count can be lowered.
-        default = SMOTE(
-            sampling_strategy=sampler.sampling_strategy, random_state=sampler.random_state
-        )
-        sampler.smote = default if sampler.smote is None else _for_embedded_rows(sampler.smote)
-    return sampler
-
-
-def _lower_neighbour_counts(sampler: Any, sizes: np.ndarray) -> None:
-    in_class, in_all = int(sizes[sizes > 0].min()) - 1, int(sizes.sum()) - 1
+def _lower_neighbour_counts(sampler: Any, y: np.ndarray) -> None:
+    in_class, in_all = max(min(Counter(y.tolist()).values()) - 1, 1), len(y) - 1
     limits = {
         "k_neighbors": in_class,
         "m_neighbors": in_all,
@@ -119,7 +118,7 @@ def _lower_neighbour_counts(sampler: Any, sizes: np.ndarray) -> None:
     }
     for name, value in sampler.get_params(deep=False).items():
         if hasattr(value, "fit_resample"):
-            _lower_neighbour_counts(value, sizes)
+            _lower_neighbour_counts(value, y)
         elif name in limits and isinstance(value, Integral):
             setattr(sampler, name, min(int(value), limits[name]))
         elif name in limits and hasattr(value, "n_neighbors"):

@@ -1,15 +1,24 @@
 """Resample a table of numbers, categories and gaps with any imbalanced-learn sampler."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from imblearn.under_sampling.base import BaseUnderSampler
+from imblearn.under_sampling.base import BaseCleaningSampler, BaseUnderSampler
 
 from pymoo_fuzzy.resampling._embedding import Embedding
-from pymoo_fuzzy.resampling._running import run, seeded_steps
+from pymoo_fuzzy.resampling._running import run
+from pymoo_fuzzy.resampling._steps import seeded_steps
 
-_FEWEST_AFTER_CLEANING = 10
+MIN_CLEANED_ROWS = 10
+
+
+class Changes(NamedTuple):
+    """Which of the given rows a sampler kept, as a mask, and the rows that it added."""
+
+    kept: np.ndarray
+    added_values: np.ndarray
+    added_y: np.ndarray
 
 
 def resample(
@@ -38,7 +47,8 @@ def resample(
     seed : int or None
         Seeds every `random_state` in the sampler that is None, nested ones included.
     classes : sequence, optional
-        The label of each class index, for a `sampling_strategy` that names classes.
+        The label of each class index, which is what a `sampling_strategy` of any form, or a
+        sampler of your own, sees.
 
     Returns
     -------
@@ -66,16 +76,38 @@ def resample(
     over-sampler finds no row of a class to build on, or refuses the data for that reason,
     SMOTE adds the rows that were asked for.
 
+    **Cleaning many rows.** Tomek links, ENN and the other cleaning methods compare every pair of
+    rows. Above 8,000 rows they run on random blocks of at most that size, each with the table's
+    class shares.
+
     **A class cleaned away.** A class gets all its real rows back if cleaning leaves it with
     fewer than 10 rows, or with both under half of its rows and fewer than the smallest class
-    had. Under-samplers that keep a requested number of rows, such as SBC, are overruled only
-    if they keep none.
+    had. Under-samplers that keep a requested number of rows, such as SBC, and functions of
+    your own are overruled only if they keep none.
     """
-    steps = seeded_steps(sampler, seed, classes)
+    labels = np.asarray(classes) if len(classes) else np.arange(y.max() + 1)
+    steps = seeded_steps(sampler, seed, labels)
+    kept, added_values, added_y = apply_steps(steps, values, y, categorical, labels)
+    added_weights = np.bincount(y, weights)[added_y] / np.bincount(y)[added_y]
+    return (
+        np.vstack([values[kept], added_values]),
+        np.concatenate([y[kept], added_y]),
+        np.concatenate([weights[kept], added_weights]),
+    )
+
+
+def apply_steps(
+    steps: list[Any],
+    values: np.ndarray,
+    y: np.ndarray,
+    categorical: np.ndarray,
+    classes: np.ndarray,
+) -> Changes:
+    """Run `seeded_steps` on the embedded rows, and return what they did to the table."""
     embedding = Embedding(values, y, categorical)
     points, labels = embedding.points, y
     for step in steps:
-        points, labels = run(step, points, labels)
+        points, labels = run(step, points, labels, classes)
 
     sources = embedding.sources(points, labels)
     real, first_copy = np.unique(sources, return_index=True)
@@ -83,22 +115,19 @@ def resample(
     added[first_copy[real >= 0]] = False
 
     sizes = np.bincount(y)
-    depleted = np.bincount(labels, minlength=len(sizes)) < _fewest_rows(steps, sizes)
+    depleted = np.bincount(labels, minlength=len(sizes)) < _min_rows(steps, sizes)
     kept = depleted[y]
     kept[real[real >= 0]] = True
 
-    new_values, new_y, synthetic = values[sources[added]], labels[added], sources < 0
+    added_values, synthetic = values[sources[added]], sources < 0
     if synthetic.any():
-        new_values[synthetic[added]] = embedding.decode(points[synthetic], labels[synthetic])
-    return (
-        np.vstack([values[kept], new_values]),
-        np.concatenate([y[kept], new_y]),
-        np.concatenate([weights[kept], np.bincount(y, weights)[new_y] / sizes[new_y]]),
-    )
+        added_values[synthetic[added]] = embedding.decode(points[synthetic], labels[synthetic])
+    return Changes(kept, added_values, labels[added])
 
 
-def _fewest_rows(steps: list[Any], sizes: np.ndarray) -> np.ndarray:
+def _min_rows(steps: list[Any], sizes: np.ndarray) -> np.ndarray:
     """Return how many rows each class must be left with, or else get its real rows back."""
-    if any(isinstance(step, BaseUnderSampler) for step in steps):
+    cleans = any(isinstance(step, BaseCleaningSampler) for step in steps)
+    if not cleans or any(isinstance(step, BaseUnderSampler) for step in steps):
         return np.ones_like(sizes)
-    return np.maximum(_FEWEST_AFTER_CLEANING, np.minimum(sizes / 2, sizes[sizes > 0].min()))
+    return np.maximum(MIN_CLEANED_ROWS, np.minimum(sizes / 2, sizes[sizes > 0].min()))

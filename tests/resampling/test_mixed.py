@@ -209,7 +209,8 @@ def test_many_categories_cost_less_than_a_column_each():
         (make_pipeline(StandardScaler(), over.SMOTE()), "got StandardScaler"),
         (over.SMOTE(k_neighbors=0), "k_neighbors"),
         (over.ADASYN(n_neighbors="five"), "n_neighbors"),
-        (over.ADASYN(sampling_strategy={9: 100}), "not present"),
+        (over.ADASYN(sampling_strategy={9: 100}), r"names \[9\], but the classes are \[0, 1\]"),
+        (under.TomekLinks(sampling_strategy=None), "sampling_strategy"),
         (SMOTEENN(sampling_strategy="most"), "sampling_strategy"),
     ],
 )
