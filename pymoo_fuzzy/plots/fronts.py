@@ -1,5 +1,6 @@
-"""How the model was found: each run's front and progress."""
+"""How a model was found: each run's front and progress."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,15 +16,20 @@ from pymoo_fuzzy.plots._style import BLUE, FAINT, INK, RED, Entry, wrapped
 RING: dict[str, Any] = {"marker": "o", "ms": 13, "mfc": "none", "mec": INK, "ls": "none"}
 _MAX_RUN_NUMBERS = 20
 
+Runs = RuleClassifier | Run | Sequence[Run]
 
-def plot_front(model: RuleClassifier, run: int = 0, ax: Axes | None = None) -> Axes:
+
+def plot_front(model: Runs, run: int = 0, ax: Axes | None = None) -> Axes:
     """Plot a run's Pareto front in its first two objectives, with a ring on the chosen point.
+
+    A run with one objective has no front, so its best value is drawn against the evaluations.
 
     Parameters
     ----------
-    model : fitted classifier
+    model : fitted classifier, Run or sequence of Run
+        A callback keeps its runs in `runs`.
     run : int
-        A position in `model.runs_`. Tuning is the last, -1.
+        A position among the runs. In `model.runs_`, tuning is the last, -1.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
 
@@ -31,37 +37,42 @@ def plot_front(model: RuleClassifier, run: int = 0, ax: Axes | None = None) -> A
     -------
     Axes
     """
-    runs, base = _runs(model), model.knowledge_base_
+    runs = _runs(model)
     check_integer("run", run, -len(runs), len(runs) - 1)
     found = runs[run]
     ax = _style.prepare(ax)
-    y, x = found.F[:, :2].T
-    flat = len(found.objectives) == 2
-    (line,) = ax.plot(x, y, "o-" if flat else "o", color=BLUE, ms=5, drawstyle="steps-pre")
-    legend: list[Entry] = [(line, "front")]
-    notes = [] if flat else [f"The first two of {len(found.objectives)} objectives are shown."]
-    if found.chosen is None:
-        notes.append("No point was worth taking.")
+    names = [
+        f"{wrapped(name.replace('_', ' '), 30)} (lower is better)" for name in found.objectives
+    ]
+    if len(names) == 1:
+        x, y = found.convergence.T
+        (line,) = ax.plot(x, y, "o-", color=BLUE, ms=5, drawstyle="steps-post")
+        subject, x_name, ringed = "best", "Evaluations", -1
     else:
-        legend.append((ax.plot(x[found.chosen], y[found.chosen], **RING)[0], "chosen"))
-        if found.rules:
-            rule = found.rules[found.chosen]
-            notes.append(f"Chosen: IF {base.antecedent(rule)} THEN {base.classes[rule.consequent]}")
-    y_name, x_name = (wrapped(name.replace("_", " "), 30) for name in found.objectives[:2])
-    ax.set(xlabel=f"{x_name} (lower is better)", ylabel=f"{y_name} (lower is better)")
+        y, x = found.F[:, :2].T
+        style = "o-" if len(names) == 2 else "o"
+        (line,) = ax.plot(x, y, style, color=BLUE, ms=5, drawstyle="steps-pre")
+        subject, x_name, ringed = "front", names[1], found.chosen or 0
+    legend: list[Entry] = [(line, subject)]
+    if found.chosen is not None:
+        legend.append((ax.plot(x[ringed], y[ringed], **RING)[0], "chosen"))
+    ax.set(xlabel=x_name, ylabel=names[0])
     frame_front(ax, x)
-    title = f"Front of run {run % len(runs)}: {_stage(found)} by {found.algorithm}"
-    return _style.finish(ax, title, notes, legend)
+    title = (
+        f"{subject.title()} of run {run % len(runs)}: {_stage(found, runs)} by {found.algorithm}"
+    )
+    return _style.finish(ax, title, _notes(found, model), legend)
 
 
-def plot_convergence(model: RuleClassifier, ax: Axes | None = None) -> Axes:
+def plot_convergence(model: Runs, ax: Axes | None = None) -> Axes:
     """Plot how each run's first objective improved, with the runs one after another.
 
     Runs differ in scale, so each goes from 0 at its worst generation to 100% at its best.
 
     Parameters
     ----------
-    model : fitted classifier
+    model : fitted classifier, Run or sequence of Run
+        A callback keeps its runs in `runs`.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
 
@@ -78,7 +89,8 @@ def plot_convergence(model: RuleClassifier, ax: Axes | None = None) -> Axes:
         reached = (best.max() - best) / gain if gain else np.ones(len(best))
         colour = BLUE if run.rules else RED
         ends: dict[str, Any] = {"marker": "o" if run.rules else "s", "ms": 3.5, "markevery": [-1]}
-        (lines[_stage(run)],) = ax.plot(spent + evaluations, reached, color=colour, lw=1.3, **ends)
+        (line,) = ax.plot(spent + evaluations, reached, color=colour, lw=1.3, **ends)
+        lines[_stage(run, runs)] = line
         spent += evaluations[-1]
         if run.rules and number % -(-len(runs) // _MAX_RUN_NUMBERS) == 0:
             ax.text(spent, 1.03, str(number), ha="center", fontsize=_style.SMALL, color=colour)
@@ -93,15 +105,37 @@ def plot_convergence(model: RuleClassifier, ax: Axes | None = None) -> Axes:
     return _style.finish(ax, f"Convergence of {_style.counted(len(runs), 'run')}", [note], legend)
 
 
-def _runs(model: RuleClassifier) -> tuple[Run, ...]:
+def _runs(model: Runs) -> Sequence[Run]:
+    if isinstance(model, Run):
+        return [model]
+    if isinstance(model, Sequence) and all(isinstance(run, Run) for run in model):
+        if not model:
+            raise ValueError("There are no runs to plot.")
+        return model
     _inputs.knowledge_base(model)
-    if not model.runs_:
-        raise ValueError(f"This {type(model).__name__} made no evolutionary runs to plot.")
-    return model.runs_
+    if runs := getattr(model, "runs_", ()):
+        return runs
+    raise ValueError(f"This {type(model).__name__} made no evolutionary runs to plot.")
 
 
-def _stage(run: Run) -> str:
-    return "rule search" if run.rules else "tuning"
+def _stage(run: Run, runs: Sequence[Run]) -> str:
+    if run.rules:
+        return "rule search"
+    return "tuning" if runs[0].rules else "search"
+
+
+def _notes(run: Run, model: Runs) -> list[str]:
+    notes = []
+    if len(run.objectives) > 2:
+        notes.append(f"The first two of {len(run.objectives)} objectives are shown.")
+    if run.G is not None and (run.G > 0).any():
+        notes.append("No point met the constraints; this one came nearest.")
+    elif run.chosen is None:
+        notes.append("No point was worth taking.")
+    elif run.rules and isinstance(model, RuleClassifier):
+        rule, base = run.rules[run.chosen], model.knowledge_base_
+        notes.append(f"Chosen: IF {base.antecedent(rule)} THEN {base.classes[rule.consequent]}")
+    return notes
 
 
 def frame_front(ax: Axes, x: np.ndarray) -> None:

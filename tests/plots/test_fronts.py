@@ -29,6 +29,30 @@ def test_a_front_of_three_objectives_without_a_choice(learned, ax, words):
     assert "first two of 3 objectives are shown. No point was worth taking." in words(ax)
 
 
+def test_runs_are_drawn_without_a_model(learned, ax):
+    run = learned.runs_[0]
+    assert plot_front(run, ax=ax).lines[0].get_xydata().tolist() == run.F[:, ::-1].tolist()
+    ax.clear()
+    assert len(plot_convergence(list(learned.runs_), ax).lines) == len(learned.runs_)
+    with pytest.raises(ValueError, match="no runs"):
+        plot_front([])
+
+
+def test_one_objective_is_drawn_against_the_evaluations(ax):
+    run = Run(
+        "GA", ("error",), np.ones((1, 2)), np.array([[3.0]]), 0, np.array([[9.0, 5], [18, 3]])
+    )
+    best, chosen = plot_front(run, ax=ax).lines
+    assert best.get_xydata().tolist() == [[9, 5], [18, 3]]
+    assert chosen.get_xydata().tolist() == [[18, 3]]
+
+
+def test_an_infeasible_run_says_so(learned, ax, words):
+    run = learned.runs_[0]._replace(chosen=None, G=np.ones((1, 1)), constraints=("cost",))
+    plot_front(run, ax=ax)
+    assert "No point met the constraints" in words(ax)
+
+
 def test_convergence_puts_runs_one_after_another(learned, ax):
     progress = [[10, 9], [20, 6], [30, 5]], [[4, -2], [8, -2]]
     runs = [learned.runs_[0]._replace(convergence=np.array(p, float)) for p in progress]
