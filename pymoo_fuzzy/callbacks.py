@@ -8,9 +8,10 @@ from pymoo.core.algorithm import Algorithm
 from pymoo.core.callback import Callback
 from pymoo.core.problem import Problem
 
+from pymoo_fuzzy._utils.ranking import best_first
 from pymoo_fuzzy.choice import Choice, choose
 from pymoo_fuzzy.fuzzy.rules import Rule
-from pymoo_fuzzy.nsga2 import ArrayNSGA2, best_first
+from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.objectives.base import Objective, name_of
 
 
@@ -29,7 +30,8 @@ class Run(NamedTuple):
     chosen : int or None
         The row that was taken, if any was feasible and worth taking.
     convergence : ndarray of shape (n_generations, 2)
-        The evaluations so far, and the best first objective.
+        The evaluations so far, and the best first objective. It starts at the first generation
+        that has a feasible solution, or else at the last.
     rules : tuple of Rule
         In rule search, the rule of each row.
     G : ndarray or None
@@ -67,17 +69,20 @@ class ChoiceCallback(Callback):
 
     # Not `notify`: pymoo's CallbackCollection only passes `update` on.
     def update(self, algorithm: Algorithm) -> None:
-        F = algorithm.front[1] if isinstance(algorithm, ArrayNSGA2) else algorithm.opt.get("F")
-        self._progress.append((algorithm.evaluator.n_eval, F[:, 0].min()))
-        if algorithm.termination.has_terminated():
-            convergence, self._progress = np.array(self._progress, float), []
-            self._finish(algorithm.problem, self._run(algorithm, convergence))
+        if algorithm.n_gen == 1:
+            self._progress = []
+        best, is_feasible = _best(algorithm)
+        has_ended = algorithm.termination.has_terminated()
+        if is_feasible or has_ended:
+            self._progress.append((algorithm.evaluator.n_eval, best))
+        if has_ended:
+            self._finish(algorithm.problem, self._run(algorithm, is_feasible))
 
-    def _run(self, algorithm: Algorithm, convergence: np.ndarray) -> Run:
+    def _run(self, algorithm: Algorithm, is_feasible: bool) -> Run:
         problem, front = algorithm.problem, _front(algorithm)
         X, F = front["X"], front["F"]
         chosen = None
-        if "CV" not in front or front["CV"][0] <= 0:
+        if is_feasible:
             merit = problem.merit(X) if hasattr(problem, "merit") else -F[:, 0]
             chosen = choose(self.choice, F, merit)
         return Run(
@@ -86,7 +91,7 @@ class ChoiceCallback(Callback):
             X=X,
             F=F,
             chosen=chosen,
-            convergence=convergence,
+            convergence=np.array(self._progress, float),
             G=front["G"] if problem.n_ieq_constr else None,
             constraints=_names(getattr(problem, "constraints", ()), problem.n_ieq_constr, "g"),
         )
@@ -116,6 +121,15 @@ class MarkingCallback(ChoiceCallback):
         self.runs.append(run._replace(rules=rules))
         if run.chosen is not None:
             problem.add(rules[run.chosen])
+
+
+def _best(algorithm: Algorithm) -> tuple[float, bool]:
+    """Return the best first objective on the front, and whether that front is feasible."""
+    if isinstance(algorithm, ArrayNSGA2):
+        CV = algorithm.arrays.get("CV")
+        return algorithm.front[1][:, 0].min(), CV is None or CV[0, 0] <= 0
+    F, CV = algorithm.opt.get("F", "CV")
+    return F[CV[:, 0] == CV.min(), 0].min(), CV.min() <= 0
 
 
 def _front(algorithm: Algorithm) -> dict[str, np.ndarray]:

@@ -1,6 +1,7 @@
 """NSGA-II on plain arrays: the default algorithm."""
 
 import copy
+import math
 from typing import Any, Self
 
 import numpy as np
@@ -9,19 +10,20 @@ from pymoo.algorithms.moo.nsga2 import NSGA2, binary_tournament
 from pymoo.core.crossover import Crossover
 from pymoo.core.duplicate import NoDuplicateElimination
 from pymoo.core.evaluator import Evaluator
+from pymoo.core.individual import Individual
 from pymoo.core.mating import Mating
 from pymoo.core.mutation import Mutation
 from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.core.repair import NoRepair, Repair
 from pymoo.core.sampling import Sampling
-from pymoo.core.variable import get
 from pymoo.operators.selection.tournament import TournamentSelection
 from pymoo.util.display.multi import MultiObjectiveOutput
 
 from pymoo_fuzzy._utils.checks import check_integer
-from pymoo_fuzzy._utils.compile import kernel
+from pymoo_fuzzy._utils.ranking import best_first
 from pymoo_fuzzy.operators import default_operators
+from pymoo_fuzzy.operators.arrays import apply, cross, mutate, works_on_arrays
 
 # How far pymoo lets an equality constraint be from 0.
 _EQUALITY_TOLERANCE = 1e-4
@@ -70,7 +72,6 @@ class ArrayNSGA2(NSGA2):
         self.arrays: dict[str, np.ndarray] = {}
         self._rank = self._crowding = np.empty(0)
         self._individuals: Population | None = None
-        self._has_repair = repair is not None
         kwargs.setdefault("eliminate_duplicates", False)
         # Not NSGA2's constructor, which would overwrite the termination.
         GeneticAlgorithm.__init__(
@@ -82,6 +83,8 @@ class ArrayNSGA2(NSGA2):
             repair=repair,
             **kwargs,
         )
+        # pymoo has put in a NoRepair, but None stands for the problem's repair.
+        self.repair = repair
         self.tournament_type = "comp_by_rank_and_crowding"
 
     @property
@@ -98,7 +101,7 @@ class ArrayNSGA2(NSGA2):
     def front(self) -> tuple[np.ndarray, np.ndarray]:
         """`X` and `F` of the feasible solutions that none dominates, or of the least infeasible."""
         size = self._rank.searchsorted(1)
-        return self.X[:size], self.F[:size]
+        return self.arrays["X"][:size], self.arrays["F"][:size]
 
     @property
     def pop(self) -> Population | None:
@@ -156,16 +159,16 @@ class ArrayNSGA2(NSGA2):
     def _setup(self, problem: Problem, **kwargs: Any) -> None:
         self._complete_operators(default_operators(problem))
         start, mating = self.initialization, self.mating
-        repairs_arrays = _works_on_arrays(self.repair, Repair)
+        repairs_arrays = works_on_arrays(self.repair, Repair)
         keeps_duplicates = isinstance(self.eliminate_duplicates, NoDuplicateElimination)
         plain = repairs_arrays and keeps_duplicates and not hasattr(problem, "vars")
-        self._samples_arrays = plain and _works_on_arrays(start.sampling, Sampling)
+        self._samples_arrays = plain and works_on_arrays(start.sampling, Sampling)
         self._mates_arrays = (
             plain
             and type(mating) is Mating
             and mating.selection is None
-            and _works_on_arrays(mating.crossover, Crossover)
-            and _works_on_arrays(mating.mutation, Mutation)
+            and works_on_arrays(mating.crossover, Crossover)
+            and works_on_arrays(mating.mutation, Mutation)
         )
         self._evaluates_arrays = (
             self._samples_arrays
@@ -183,13 +186,14 @@ class ArrayNSGA2(NSGA2):
         if start.sampling is None:
             start.sampling = defaults["sampling"]
         if "mating" in defaults and getattr(self.mating, "crossover", False) is None:
+            defaults["mating"].selection = self.mating.selection
             self.mating = defaults["mating"]
         for name in ("crossover", "mutation"):
             if getattr(self.mating, name, False) is None:
                 setattr(self.mating, name, defaults[name])
-        if not self._has_repair:
+        if self.repair is None:
             self.repair = start.repair = defaults["repair"]
-        if type(self.mating.repair) is NoRepair:
+        if self.mating.repair is None or type(self.mating.repair) is NoRepair:
             self.mating.repair = self.repair
 
     def _initialize_infill(self) -> Population:
@@ -198,7 +202,19 @@ class ArrayNSGA2(NSGA2):
         return super()._initialize_infill()
 
     def _infill(self) -> Population | None:
-        return Population.new(X=self._mate()) if self._mates_arrays else super()._infill()
+        if self._mates_arrays:
+            return Population.new(X=self._mate())
+        # NoCrossover hands on the parents themselves, which a mutation changes under old scores.
+        parents, rng = copy.deepcopy(self.pop), self.random_state
+        children = self.mating.do(
+            self.problem, parents, self.n_offsprings, algorithm=self, random_state=rng
+        )
+        if not len(children):
+            self.termination.terminate()
+            return None
+        return Population(
+            [Individual(X=child.X) if child.evaluated else child for child in children]
+        )
 
     def _advance(self, infills: Population | None = None, **kwargs: Any) -> None:
         self.pop = Population.merge(self.pop, infills)
@@ -207,35 +223,17 @@ class ArrayNSGA2(NSGA2):
         """`opt` is derived when it is asked for."""
 
     def _sample(self) -> np.ndarray:
-        X = self._apply(self.initialization.sampling, self.pop_size)
-        return self._apply(self.initialization.repair, X)
+        start = self.initialization
+        return apply(start.repair, self, apply(start.sampling, self, self.pop_size))
 
     def _mate(self) -> np.ndarray:
-        crossover, mutation = self.mating.crossover, self.mating.mutation
-        rng, size = self.random_state, self.n_offsprings
-        n_matings = -(-size // crossover.n_offsprings)
+        mating, X = self.mating, self.arrays["X"]
+        n_matings = math.ceil(self.n_offsprings / mating.crossover.n_offsprings)
         # The population is sorted, so the lower of two indices wins a binary tournament.
-        rand = rng.random((2, crossover.n_parents, n_matings))
-        parents = self.X.take((np.minimum(rand[0], rand[1]) * len(self.X)).astype(np.intp), axis=0)
-        X = self._apply(crossover, parents)
-        skipped = rng.random((n_matings, 1)) >= get(crossover.prob)
-        np.copyto(X[: len(parents)], parents[: len(X)], casting="unsafe", where=skipped)
-        X = X.reshape(-1, X.shape[-1])[:size]
-        if (prob := get(mutation.prob)) < 1:
-            X = np.where(rng.random((size, 1)) < prob, self._apply(mutation, X.copy()), X)
-        else:
-            X = self._apply(mutation, X)
-        return self._apply(self.mating.repair, X)
-
-    def _apply(self, operator: Any, given: Any) -> np.ndarray:
-        """Do on arrays what pymoo's `Operator.__call__` does on individuals."""
-        if operator.vtype is not None and isinstance(given, np.ndarray):
-            given = given.astype(operator.vtype)
-        X = operator._do(self.problem, given, random_state=self.random_state, algorithm=self)
-        X = np.asarray(X, operator.vtype)
-        if operator.repair is not None:
-            X = self._apply(operator.repair, X.reshape(-1, X.shape[-1])).reshape(X.shape)
-        return X
+        rand = self.random_state.random((2, mating.crossover.n_parents, n_matings))
+        winners = (np.minimum(rand[0], rand[1]) * len(X)).astype(np.intp)
+        children = cross(mating.crossover, self, X.take(winners, axis=0))[: self.n_offsprings]
+        return apply(mating.repair, self, mutate(mating.mutation, self, children))
 
     def _evaluate(self, X: np.ndarray) -> dict[str, np.ndarray]:
         arrays = {"X": X, **self.problem.evaluate(X, return_as_dictionary=True, algorithm=self)}
@@ -253,76 +251,3 @@ class ArrayNSGA2(NSGA2):
         self.arrays = {name: array.take(order, axis=0) for name, array in arrays.items()}
         self._individuals = None
         return order
-
-
-def _works_on_arrays(operator: Any, kind: type[Any]) -> bool:
-    """Whether an operator leaves `do` to pymoo, so that all of its own work is in `_do`."""
-    return getattr(type(operator), "do", None) is kind.do
-
-
-def best_first(
-    F: np.ndarray, CV: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return NSGA-II's order of survival, and the ranks and crowding distances in that order.
-
-    Infeasible solutions follow the feasible ones by their violation `CV`, each with a rank of its
-    own. Repeats come last.
-    """
-    if CV is None or not CV.any():
-        rank, crowding = rank_and_crowding(F)
-        order = np.lexsort((-crowding, rank))
-        return order, rank[order], crowding[order]
-    violation = CV[:, 0]
-    rank, crowding = np.zeros(len(F), np.int64), np.zeros(len(F))
-    is_repeat, is_feasible = np.zeros(len(F), bool), violation <= 0
-    for group, scores in ((is_feasible, F), (~is_feasible, np.hstack([CV, F]))):
-        rank[group], crowding[group] = rank_and_crowding(scores[group])
-        is_repeat[group] = rank[group] == group.sum()
-    order = np.lexsort((-crowding, rank, violation, is_repeat))
-    on_a_front = (is_feasible & ~is_repeat)[order]
-    return order, np.where(on_a_front, rank[order], np.arange(len(F))), crowding[order]
-
-
-def rank_and_crowding(F: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each solution's front and crowding distance. Repeats go behind all fronts."""
-    columns = np.array(F.T, float, order="C")
-    rank, crowding = np.zeros(len(F), np.int64), np.zeros(len(F))
-    _sort(columns, np.lexsort(columns[::-1]), columns.argsort(kind="stable"), rank, crowding)
-    return rank, crowding
-
-
-@kernel()
-def _sort(
-    F: np.ndarray, order: np.ndarray, orders: np.ndarray, rank: np.ndarray, crowding: np.ndarray
-) -> None:
-    n_objectives, n = F.shape
-    # In lexicographic order, only an earlier solution can dominate a later one.
-    for place in range(n):
-        i, repeat, front = order[place], place > 0, 0
-        for m in range(n_objectives):
-            repeat &= F[m, i] == F[m, order[place - 1]]
-        for earlier in range(0 if repeat else place):
-            j = order[earlier]
-            dominates = rank[j] < n
-            for m in range(1, n_objectives):
-                dominates &= F[m, j] <= F[m, i]
-            front = max(front, (rank[j] + 1) * dominates)
-        rank[i] = n if repeat else front
-
-    first, last = np.empty(n + 1, np.int64), np.empty(n + 1, np.int64)
-    before = np.empty(n, np.int64)
-    for m in range(n_objectives):
-        for front in range(n + 1):
-            last[front] = -1
-        for i in orders[m]:
-            before[i], last[rank[i]] = last[rank[i]], i
-            if before[i] < 0:
-                first[rank[i]] = i
-        for i in range(n):
-            low, high, j = first[rank[i]], last[rank[i]], before[i]
-            if j >= 0 and F[m, high] > F[m, low]:
-                gap = (F[m, i] - F[m, j]) / (F[m, high] - F[m, low])
-                crowding[i] += gap
-                crowding[j] += gap
-            if j < 0 or i == high:
-                crowding[i] = np.inf

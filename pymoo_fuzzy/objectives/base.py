@@ -12,12 +12,12 @@ def evaluate(objectives: Sequence[Objective], population: Any, size: int) -> np.
     """Return solutions × objectives, or name the objective that gave something else."""
     F = np.empty((size, len(objectives)))
     for column, objective in enumerate(objectives):
-        values = np.asarray(objective(population), float)
-        if values.shape != (size,) or not np.isfinite(values).all():
-            raise ValueError(
-                f"The function {name_of(objective)} must give one finite number per solution."
-            )
-        F[:, column] = values
+        values = np.asarray(objective(population))
+        F[:, column] = values if values.shape == (size,) else np.nan
+    is_finite = np.isfinite(F)
+    if not is_finite.all():
+        name = name_of(objectives[int(is_finite.all(axis=0).argmin())])
+        raise ValueError(f"The function {name} must give one finite number per solution.")
     return F
 
 
