@@ -7,7 +7,7 @@ import pytest
 from pymoo.algorithms.moo.age import AGEMOEA
 from pymoo.algorithms.moo.age2 import AGEMOEA2
 from pymoo.algorithms.moo.ctaea import CTAEA
-from pymoo.algorithms.moo.gde3 import GDE3
+from pymoo.algorithms.moo.gde3 import GDE32NN
 from pymoo.algorithms.moo.moead import MOEAD
 from pymoo.algorithms.moo.mopso_cd import MOPSO_CD
 from pymoo.algorithms.moo.nsga2 import NSGA2
@@ -31,7 +31,7 @@ from pymoo_fuzzy.objectives import inaccuracy, length
 DIRECTIONS = get_reference_directions("das-dennis", 2, n_partitions=15)
 ALGORITHMS = [
     ArrayNSGA2(16),
-    *(kind(pop_size=16) for kind in (NSGA2, SMSEMOA, SPEA2, AGEMOEA, AGEMOEA2, GDE3)),
+    *(kind(pop_size=16) for kind in (NSGA2, SMSEMOA, SPEA2, AGEMOEA, AGEMOEA2, GDE32NN)),
     *(kind(DIRECTIONS) for kind in (NSGA3, UNSGA3, RVEA, CTAEA)),
     MOEAD(DIRECTIONS, n_neighbors=5),
     RNSGA2(np.array([[-50.0, 1]]), pop_size=16),
@@ -159,7 +159,7 @@ def test_an_objective_that_ignores_the_marks_still_learns_every_class():
 @pytest.mark.parametrize(
     ("parameters", "cause"),
     [
-        ({"algorithm": GA()}, "multi-objective"),
+        ({"algorithm": GA()}, "GA takes one objective, but the problem has 2"),
         ({"termination": 5}, "termination must"),
     ],
 )
