@@ -34,7 +34,7 @@ _UNSUITED_DATA = (
 # Their `n_neighbors` are searched within one class, where other samplers search all rows.
 _SEARCH_ONE_CLASS = (ADASYN, CondensedNearestNeighbour, NearMiss, OneSidedSelection)
 # Cleaning compares every pair of rows, so it takes this many rows at a time.
-_MAX_BLOCK_ROWS = 8_000
+_MAX_BLOCK_ROWS = 4_000
 # At these widths scikit-learn searches with a k-d tree, though brute force is several times faster.
 _SLOW_WIDTHS = range(8, 16)
 

@@ -77,7 +77,7 @@ def resample(
     SMOTE adds the rows that were asked for.
 
     **Cleaning many rows.** Tomek links, ENN and the other cleaning methods compare every pair of
-    rows. Above 8,000 rows they run on random blocks of at most that size, each with the table's
+    rows. Above 4,000 rows they run on random blocks of at most that size, each with the table's
     class shares.
 
     **A class cleaned away.** A class gets all its real rows back if cleaning leaves it with

@@ -120,7 +120,7 @@ def test_cleaning_never_compares_more_than_a_block(large, monkeypatch):
 
     monkeypatch.setattr(_running, "_fit_resample", counted)
     resample(large, SMOTEENN())
-    assert max(n_seen) <= 8_000
+    assert max(n_seen) <= 4_000
     assert sum(n_seen) == pytest.approx(32_000, abs=2)
 
 
