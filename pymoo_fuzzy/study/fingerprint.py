@@ -17,6 +17,8 @@ import joblib
 import numpy as np
 import pandas as pd
 
+from pymoo_fuzzy.study.user_code import is_user_module, source_digests
+
 _LIBRARIES = (
     "pymoo-fuzzy",
     "pymoo",
@@ -50,7 +52,7 @@ def describe(value: Any) -> Any:
     """All that `value` holds, as data for JSON that is the same in every process.
 
     Classes and functions of installed libraries appear by name and version, a user's own by a
-    digest of their code and of the global values that it uses.
+    digest of their source files and of the global values that they use.
     """
     return _Walk().describe(value)
 
@@ -114,33 +116,30 @@ class _Walk:
             module = value.__name__ if is_module else value.__module__ or ""
             name = module if is_module else f"{module}.{value.__qualname__}"
             self._definitions[value] = name  # What recursive code sees of itself.
-            version = _installed_version(module)
-            if version is None:
-                version = digest(self.describe(_code(value)))
-            elif isinstance(value, FunctionType) and "<locals>" in name:
-                version += " " + digest(self.describe(_closure(value)))
+            if is_user_module(module):
+                version = digest([source_digests([module]), self.describe(_parts(value))])
+            else:
+                version = _installed_version(module)
+                if isinstance(value, FunctionType) and "<locals>" in name:
+                    version += " " + digest(self.describe(_closure(value)))
             self._definitions[value] = f"{name} {version}".strip()
         return self._definitions[value]
 
 
-def _installed_version(module: str) -> str | None:
-    """None for a user's own module, and empty for those that `software` covers."""
+def _installed_version(module: str) -> str:
+    """Empty for the modules that `software` covers."""
     top = module.partition(".")[0]
     if top == "pymoo_fuzzy" or top in sys.stdlib_module_names:
         return ""
-    package: Any = sys.modules.get(top)
-    folders = Path(getattr(package, "__file__", None) or "").parts
-    if top == "__main__" or {"site-packages", "dist-packages"}.isdisjoint(folders):
-        return None
-    if hasattr(package, "__version__"):
-        return str(package.__version__)
+    if version := getattr(sys.modules.get(top), "__version__", None):
+        return str(version)
     return " ".join(map(metadata.version, metadata.packages_distributions().get(top, [])))
 
 
-def _code(value: type | FunctionType | ModuleType) -> Any:
+def _parts(value: type | FunctionType | ModuleType) -> Any:
+    """What a user's definition depends on that its module's source files do not tell."""
     if isinstance(value, ModuleType):
-        file = getattr(value, "__file__", None)
-        return file and Path(file).read_bytes()
+        return None
     if isinstance(value, type):
         # Python's own bookkeeping on a class changes as the class is used.
         members = {
@@ -149,8 +148,13 @@ def _code(value: type | FunctionType | ModuleType) -> Any:
             if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
         }
         return [value.__bases__, members]
-    used = {n: value.__globals__[n] for n in _names(value.__code__) if n in value.__globals__}
-    return [value.__code__, value.__defaults__, value.__kwdefaults__, _closure(value), used]
+    names = _names(value.__code__)
+    used = {name: value.__globals__[name] for name in names if name in value.__globals__}
+    parts = [value.__defaults__, value.__kwdefaults__, _closure(value), used]
+    if "<" not in value.__qualname__ and source_digests([value.__module__ or ""]):
+        return parts
+    # A notebook has no file, a script changes with each method added, and lambdas share a name.
+    return [*parts, value.__code__, source_digests(names)]
 
 
 def _closure(function: FunctionType) -> list[Any]:

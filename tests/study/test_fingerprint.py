@@ -73,3 +73,54 @@ print(describe([SMSEMOA(), Budget(), set("abcdef"), lambda x: x in {"p", "q", "r
     )
     assert first == second
     assert b"pop_size" in first
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A user's package, which imports one of their modules only when it is called."""
+    sources = {
+        "mypkg/__init__.py": "",
+        "mypkg/feats.py": "def pick(X):\n    import myhelper\n    return myhelper.columns(X)\n",
+        "myhelper.py": "def columns(X): return X\n",
+        "unrelated.py": "",
+    }
+    (tmp_path / "mypkg").mkdir()
+    for name, source in sources.items():
+        (tmp_path / name).write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield tmp_path
+    forget_project()
+
+
+def forget_project():
+    for name in ("mypkg", "mypkg.feats"):
+        sys.modules.pop(name, None)
+
+
+def append_a_line(file):
+    file.write_text(file.read_text() + "edited = True\n")
+
+
+@pytest.mark.parametrize("edited", ["mypkg/feats.py", "myhelper.py", "unrelated.py"])
+@pytest.mark.parametrize(
+    "script",
+    [
+        "import mypkg.feats\nthing = lambda X: mypkg.feats.pick(X)",
+        "from mypkg.feats import pick as thing",
+        "def thing(X):\n  from mypkg import feats\n  return feats.pick(X)",
+    ],
+)
+def test_an_edit_to_any_file_within_reach_is_noticed(project, script, edited):
+    before = describe(defined(script))
+    append_a_line(project / edited)
+    forget_project()
+    assert (describe(defined(script)) == before) == (edited == "unrelated.py")
+
+
+def test_old_code_in_memory_does_not_pass_for_the_edited_file(project):
+    script = "from mypkg.feats import pick as thing"
+    before = describe(defined(script))
+    append_a_line(project / "mypkg/feats.py")
+    stale = describe(defined(script))
+    forget_project()
+    assert len({before, stale, describe(defined(script))}) == 3
