@@ -1,6 +1,7 @@
 """Keep users' text as text in other languages."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 _LATEX = str.maketrans(
@@ -18,6 +19,29 @@ _LATEX = str.maketrans(
         "\n": " ",
     }
 )
+# What pdfLaTeX can set beyond ASCII without a package.
+_LATEX_ACCENTS = {
+    unicodedata.normalize("NFD", example)[1]: command
+    for example, command in zip("àáâãāăżäåőčç", "`'^~=u.\"rHvc", strict=True)
+}
+_LATEX_WORDS = {
+    "ß": "ss",
+    "æ": "ae",
+    "Æ": "AE",
+    "œ": "oe",
+    "Œ": "OE",
+    "ø": "o",
+    "Ø": "O",
+    "ł": "l",
+    "Ł": "L",
+    "ı": "i",
+}
+_LATEX_MATH = (
+    {"±": "pm", "×": "times", "≤": "leq", "≥": "geq", "≠": "neq", "→": "to", "∞": "infty"}
+    | {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθικμνξπρστυφχψω"}
+    | {letter: unicodedata.name(letter).split()[-1].title() for letter in "ΓΔΘΞΠΣΥΦΨΩ"}
+    | {"λ": "lambda", "Λ": "Lambda", "µ": "mu"}
+)
 # A number or a lone sign is a common class name, and no formula.
 _FORMULA = re.compile(r"(?![+-]\d*\.?\d*$)[=+\-@\t\r]")
 
@@ -25,6 +49,31 @@ _FORMULA = re.compile(r"(?![+-]\d*\.?\d*$)[=+\-@\t\r]")
 def latex_text(text: str) -> str:
     """Escape what LaTeX would take for a command."""
     return text.translate(_LATEX)
+
+
+def latex_ascii(text: str) -> str:
+    """Escape text so that it compiles under any engine and preamble.
+
+    A character that LaTeX's own fonts lack is written as its code point, such as [U+4E2D].
+    """
+    spaced_dashes = re.sub("-(?=-)", "-\u200c", unicodedata.normalize("NFC", text))
+    return re.sub(r"[^ -~]", lambda match: _latex_character(match[0]), latex_text(spaced_dashes))
+
+
+def _latex_character(character: str) -> str:
+    parts = unicodedata.normalize("NFD", character)
+    letter, accent = parts[0], parts[1:]
+    if character == "\u200c":  # The non-joiner, which keeps two hyphens from becoming a dash.
+        return "{}"
+    if character.isspace():
+        return " "
+    if character in _LATEX_WORDS:
+        return rf"\{_LATEX_WORDS[character]}{{}}"
+    if character in _LATEX_MATH:
+        return rf"$\{_LATEX_MATH[character]}$"
+    if letter.isascii() and accent in _LATEX_ACCENTS:
+        return rf"\{_LATEX_ACCENTS[accent]}{{{letter}}}"
+    return f"{{[}}U+{ord(character):04X}]"
 
 
 def latex_tabular(cells: Iterable[Sequence[str]], layout: str) -> str:
