@@ -1,70 +1,66 @@
 """One fit of a study, as a worker runs it."""
 
 import pickle
+import warnings
 from time import perf_counter
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from pymoo_fuzzy.study.fronts import model_front
+from pymoo_fuzzy.study.measures import Scorer
 from pymoo_fuzzy.study.methods import seeded
-from pymoo_fuzzy.study.scores import label_scores, roc_auc
+from pymoo_fuzzy.study.scores import class_recalls, label_scores, ranking_scores
 from pymoo_fuzzy.study.size import model_size
 from pymoo_fuzzy.study.store import Outcome
 
 Table = tuple[pd.DataFrame, pd.Series]
 
-MEASURES = (
-    "balanced_accuracy",
-    "train_balanced_accuracy",
-    "g_mean",
-    "f1",
-    "accuracy",
-    "roc_auc",
-    "rules",
-    "conditions",
-    "fit_seconds",
-    "predict_seconds",
-)
 
-
-def run_fit(key: str, estimator: BaseEstimator, seed: int, tables: bytes) -> tuple[str, Outcome]:
+def run_fit(
+    key: str, estimator: BaseEstimator, seed: int, tables: bytes, scorers: dict[str, Scorer]
+) -> tuple[str, Outcome]:
     """Fit on the first of two pickled tables and test on the second; an error is an outcome.
 
     A fold is pickled once for all its fits, and each fit unpickles a copy that is its own.
     """
     try:
-        return key, _measure(seeded(estimator, seed), *pickle.loads(tables))
+        train, test = pickle.loads(tables)
+        model = seeded(estimator, seed)
+        with warnings.catch_warnings():
+            scores = _fit_and_score(model, train, test) | _own_scores(model, test, scorers)
+            return key, {"scores": scores, **model_front(model, *test)}
     except Exception as error:
-        return key, {"error": " ".join(f"{type(error).__name__}: {error}".split())}
+        lines = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+        return key, {"error": " ".join(" ".join(lines).split())}
 
 
-def _measure(model: BaseEstimator, train: Table, test: Table) -> Outcome:
+def _fit_and_score(model: BaseEstimator, train: Table, test: Table) -> dict[str, float]:
     (X_train, y_train), (X_test, y_test) = train, test
-    codes, classes = pd.factorize(np.concatenate([y_train, y_test]), sort=True)
-    train_truth, truth = np.split(codes, [len(y_train)])
-    counts = np.bincount(codes)
+    indices, classes = pd.factorize(np.concatenate([y_train, y_test]), sort=True)
+    train_true, test_true = np.split(indices, [len(y_train)])
+    counts = np.bincount(indices)
     minority = int(counts[1] <= counts[0]) if len(classes) == 2 else None
 
-    def encode(labels: np.ndarray) -> np.ndarray:
-        found = pd.Index(classes).get_indexer(np.ravel(labels))
-        return np.where(found < 0, len(classes), found)
+    def class_indices(labels: np.ndarray) -> np.ndarray:
+        return pd.Index(classes).get_indexer(np.ravel(labels))
 
     # Copies, because a step with copy=False changes the rows that are scored afterwards.
     rows_to_fit, rows_to_predict = X_train.copy(), X_test.copy()
     start = perf_counter()
     model.fit(rows_to_fit, y_train)
     fitted = perf_counter()
-    predicted = model.predict(rows_to_predict)
+    y_pred = model.predict(rows_to_predict)
     done = perf_counter()
 
-    support = _support(model, X_test)
-    train_scores = label_scores(train_truth, encode(model.predict(X_train)), minority)
+    scores = label_scores(test_true, class_indices(y_pred), minority)
+    if (y_score := _class_scores(model, X_test.copy())) is not None:
+        scores |= ranking_scores(test_true, y_score, class_indices(model.classes_), minority)
+    train_recalls = class_recalls(train_true, class_indices(model.predict(X_train)))
     rules, conditions = model_size(model)
-    return {
-        **label_scores(truth, encode(predicted), minority),
-        "train_balanced_accuracy": train_scores["balanced_accuracy"],
-        "roc_auc": np.nan if support is None else roc_auc(truth, support, encode(model.classes_)),
+    return scores | {
+        "train_balanced_accuracy": float(train_recalls.mean()),
         "rules": float(rules),
         "conditions": float(conditions),
         "fit_seconds": fitted - start,
@@ -72,11 +68,23 @@ def _measure(model: BaseEstimator, train: Table, test: Table) -> Outcome:
     }
 
 
-def _support(model: BaseEstimator, X: pd.DataFrame) -> np.ndarray | None:
+def _class_scores(model: BaseEstimator, X: pd.DataFrame) -> np.ndarray | None:
     """How strongly the model ranks each row in each class, if it can tell."""
     if hasattr(model, "predict_proba"):
-        return model.predict_proba(X)
+        return np.asarray(model.predict_proba(X))
     if hasattr(model, "decision_function"):
         margin = model.decision_function(X)
         return np.column_stack([-margin, margin]) if margin.ndim == 1 else margin
     return None
+
+
+def _own_scores(model: BaseEstimator, test: Table, scorers: dict[str, Scorer]) -> dict[str, float]:
+    X, y = test
+    scores = {}
+    for name, scorer in scorers.items():
+        try:
+            scores[name] = float(scorer(model, X.copy(), y.copy()))
+        except Exception as error:
+            error.add_note(f"(in the measure {name!r})")
+            raise
+    return scores

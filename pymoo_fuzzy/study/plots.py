@@ -1,54 +1,16 @@
-"""The two figures of a study."""
+"""A study's plot of accuracy against size, and what its figures share."""
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy.study.statistics import dataset_means, friedman_ranks
+from pymoo_fuzzy.study.statistics import dataset_means
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_INCHES_PER_METHOD = 0.22
-_INCHES_PER_LETTER = 0.085
-
-
-def plot_critical_difference(results: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
-    """Plot each method's mean rank by balanced accuracy, best at the top.
-
-    Each bar is one critical difference long, so two methods differ at the 5% level of Nemenyi's
-    test when their bars do not overlap. Those that overlap the best method's are blue.
-
-    Parameters
-    ----------
-    results : DataFrame
-        The results of a study. Methods with a failed fit are left out, and counted in the title.
-    ax : Axes, optional
-        Where to draw; by default, a new figure that fits the names.
-
-    Returns
-    -------
-    Axes
-    """
-    ax = ax or _new_axes(results, least_height=2.2)
-    ranks, _, difference = friedman_ranks(dataset_means(results))
-    rows = np.arange(len(ranks))
-    title = "Too few methods to compare"
-    colours = ["C0"] * len(ranks)
-    if len(ranks) > 1:
-        title = f"Critical difference {difference:.2f}: methods differ if their bars do not overlap"
-        colours = ["C0" if rank - ranks.min() <= difference else "0.55" for rank in ranks]
-        ax.hlines(rows, ranks - difference / 2, ranks + difference / 2, colors=colours)
-        ax.axvline(ranks.min() + difference / 2, color="C0", linestyle=":", linewidth=1)
-        ax.set_ylim(len(ranks) - 0.4, -0.6)
-    ax.scatter(ranks, rows, c=colours, zorder=3)
-    ax.set_yticks(rows, labels=ranks.index, parse_math=False)
-    ax.set_xlabel("Mean rank by balanced accuracy (1 is best)")
-    ax.grid(axis="y", color="0.93")
-    ax.set_axisbelow(True)
-    _set_title(ax, title, results)
-    return ax
+INCHES_PER_LINE = 0.22
+INCHES_PER_LETTER = 0.085
 
 
 def plot_accuracy_against_size(results: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
@@ -67,7 +29,10 @@ def plot_accuracy_against_size(results: pd.DataFrame, ax: "Axes | None" = None) 
     -------
     Axes
     """
-    ax = ax or _new_axes(results, least_height=4.5)
+    ax = ax or new_axes(
+        width=6.5 + INCHES_PER_LETTER * results["method"].astype(str).str.len().max(),
+        height=max(4.5, 1.2 + INCHES_PER_LINE * results["method"].nunique()),
+    )
     accuracies = dataset_means(results).mean(skipna=False).dropna()
     sizes = dataset_means(results, "conditions").mean(skipna=False)
     ranked = accuracies.sort_values(ascending=False, kind="stable")
@@ -91,21 +56,15 @@ def plot_accuracy_against_size(results: pd.DataFrame, ax: "Axes | None" = None) 
         legend = ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
         for text in legend.get_texts():
             text.set_parse_math(False)
-    _set_title(ax, "Means over data sets", results)
+    n_failed = results["method"].nunique() - len(ranked)
+    note = f"\nMethods left out for failed fits: {n_failed}" if n_failed else ""
+    ax.set_title("Means over data sets" + note, fontsize="medium")
     return ax
 
 
-def _new_axes(results: pd.DataFrame, least_height: float) -> "Axes":
+def new_axes(width: float, height: float) -> "Axes":
+    """Return the axes of a new figure of this many inches, which pyplot does not track."""
     # Imported here because every worker imports this package, and none draws.
     from matplotlib.figure import Figure
 
-    names = results["method"].unique()
-    width = 6.5 + _INCHES_PER_LETTER * max(map(len, names))
-    height = max(least_height, 1.2 + _INCHES_PER_METHOD * len(names))
     return Figure((width, height), layout="constrained").add_subplot()
-
-
-def _set_title(ax: "Axes", title: str, results: pd.DataFrame) -> None:
-    n_failed = results.loc[results["balanced_accuracy"].isna(), "method"].nunique()
-    note = f"\nMethods left out for failed fits: {n_failed}" if n_failed else ""
-    ax.set_title(title + note, fontsize="medium")

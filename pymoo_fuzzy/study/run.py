@@ -14,10 +14,12 @@ from sklearn.base import BaseEstimator
 from tqdm import tqdm
 
 from pymoo_fuzzy.study.fingerprint import describe, digest, software
-from pymoo_fuzzy.study.fit import MEASURES, run_fit
+from pymoo_fuzzy.study.fit import run_fit
 from pymoo_fuzzy.study.folds import Fold, read_folds
+from pymoo_fuzzy.study.measures import BUILT_IN, OwnMeasures, Scorer, checked_names, resolve_scorers
 from pymoo_fuzzy.study.methods import Methods, resolve_methods
 from pymoo_fuzzy.study.outputs import write_outputs
+from pymoo_fuzzy.study.results import fronts_table, results_table
 from pymoo_fuzzy.study.sources import Source, find_sources
 from pymoo_fuzzy.study.store import Journal, check_output_folder
 from pymoo_fuzzy.study.workers import workers
@@ -35,11 +37,14 @@ class StudyResult:
         The tables and tests, as in summary.md.
     n_failed : int
         How many rows of `results` hold an error in place of scores.
+    fronts : DataFrame
+        One row for each point of each fit's `trade_off`, as in fronts.csv.
     """
 
     results: pd.DataFrame = field(repr=False)
     summary: str = field(repr=False)
     n_failed: int
+    fronts: pd.DataFrame = field(repr=False)
 
 
 class _Fit(NamedTuple):
@@ -57,6 +62,9 @@ def run_study(
     seeds: Iterable[int] = (0,),
     n_folds: int = 5,
     target: str | None = None,
+    measures: OwnMeasures = (),
+    smaller_is_better: str | Iterable[str] = (),
+    rank_by: str | Iterable[str] = "balanced_accuracy",
     n_jobs: int = -1,
     scheduler: str | None = None,
     progress: bool = False,
@@ -71,7 +79,7 @@ def run_study(
     folder : path
         Data files, in subfolders too. KEEL's fold files are used where they exist.
     methods : list of str, or mapping of str to str or estimator
-        Names of presets, or a name for each preset or scikit-learn classifier. Wilcoxon tests
+        Names of presets, or a name for each preset or scikit-learn classifier. The tests
         compare the first method with each of the others.
     out : path
         The folder for the outputs; it is made if need be.
@@ -82,6 +90,13 @@ def run_study(
         The number of stratified folds for data sets without fold files.
     target : str, optional
         The class column, as in `read_dataset`.
+    measures : list of str, or mapping of str to str or callable
+        More measures of the test rows: names of scikit-learn's scorers, or a name for each
+        scorer or function of `(model, X, y)`.
+    smaller_is_better : str or list of str
+        Those of `measures` whose lowest value is the best.
+    rank_by : str or list of str
+        The measures that get ranks, tests and a table by data set. The first gets the diagram.
     n_jobs : int
         The number of local processes; -1 is one for each core. Not used with `scheduler`.
     scheduler : str, optional
@@ -99,7 +114,9 @@ def run_study(
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
     n_folds, folder, out = int(n_folds), Path(folder), Path(out)
-    estimators = resolve_methods(methods)
+    estimators, scorers = resolve_methods(methods), resolve_scorers(measures)
+    smaller_is_better = checked_names("smaller_is_better", smaller_is_better, known=scorers)
+    rank_by = checked_names("rank_by", rank_by or "balanced_accuracy", known=[*BUILT_IN, *scorers])
     sources = find_sources(folder)
     check_output_folder(out, folder, [source.path for source in sources])
     folds = {source.name: read_folds(source, seeds, n_folds, target) for source in sources}
@@ -111,22 +128,32 @@ def run_study(
             source.name: _dataset_record(source, folds[source.name]) for source in sources
         },
         "methods": {name: describe(estimator) for name, estimator in estimators.items()},
+        "measures": describe(scorers),
+        "smaller is better": smaller_is_better,
+        "rank by": rank_by,
     }
     fits = _plan([fold for group in folds.values() for fold in group], record)
 
-    with workers(n_jobs, scheduler) as parallel:
+    fingerprint = digest([record["software"], record["methods"], record["measures"]])
+    with workers(n_jobs, scheduler, fingerprint) as parallel:
         journal = Journal(out)
         missing = {fit.key: fit for fit in fits if fit.key not in journal.outcomes}
-        finished = parallel(_calls(missing.values(), estimators)) if missing else ()
+        finished = parallel(_calls(missing.values(), estimators, scorers)) if missing else ()
         n_stored = len(fits) - len(missing)
         for key, outcome in tqdm(
             finished, total=len(fits), initial=n_stored, unit="fit", disable=not progress
         ):
             journal.add(key, outcome)
 
-    results = _results(fits, journal)
-    summary = write_outputs(out, results, record)
-    return StudyResult(results, summary, int(results["error"].notna().sum()))
+    outcomes = {
+        (fold.dataset, method, fold.number, seed): journal.outcomes[key]
+        for key, fold, method, seed in fits
+    }
+    fronts = fronts_table(outcomes)
+    results, record["hypervolume bounds"] = results_table(outcomes, fronts, scorers)
+    results.attrs["smaller_is_better"] = smaller_is_better
+    summary = write_outputs(out, results, fronts, record)
+    return StudyResult(results, summary, int(results["error"].notna().sum()), fronts)
 
 
 def _checked_seeds(seeds: Iterable[int]) -> list[int]:
@@ -147,7 +174,10 @@ def _dataset_record(source: Source, folds: list[Fold]) -> dict[str, Any]:
 
 
 def _plan(folds: list[Fold], record: dict[str, Any]) -> list[_Fit]:
-    settings = {name: digest([record["software"], s]) for name, s in record["methods"].items()}
+    settings = {
+        name: digest([record["software"], record["measures"], method])
+        for name, method in record["methods"].items()
+    }
     return [
         _Fit(digest([fold.digest, settings[method], seed]), fold, method, seed)
         for fold in folds
@@ -156,18 +186,11 @@ def _plan(folds: list[Fold], record: dict[str, Any]) -> list[_Fit]:
     ]
 
 
-def _calls(fits: Iterable[_Fit], estimators: dict[str, BaseEstimator]) -> Iterator[Any]:
+def _calls(
+    fits: Iterable[_Fit], estimators: dict[str, BaseEstimator], scorers: dict[str, Scorer]
+) -> Iterator[Any]:
     fold, tables = None, b""
     for fit in fits:
         if fit.fold is not fold:
             fold, tables = fit.fold, pickle.dumps((fit.fold.train.take(), fit.fold.test.take()))
-        yield delayed(run_fit)(fit.key, estimators[fit.method], fit.seed, tables)
-
-
-def _results(fits: list[_Fit], journal: Journal) -> pd.DataFrame:
-    rows = [
-        {"dataset": fold.dataset, "method": method, "fold": fold.number, "seed": seed}
-        | journal.outcomes[key]
-        for key, fold, method, seed in fits
-    ]
-    return pd.DataFrame(rows, columns=["dataset", "method", "fold", "seed", *MEASURES, "error"])
+        yield delayed(run_fit)(fit.key, estimators[fit.method], fit.seed, tables, scorers)

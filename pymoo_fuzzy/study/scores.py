@@ -1,33 +1,39 @@
-"""Scores of predictions. They equal scikit-learn's, whose input checks outlast a quick fit."""
+"""Scikit-learn's metrics, taken over the classes that a fold holds."""
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import gmean
+from sklearn import metrics
 
 
-def label_scores(
-    truth: np.ndarray, predicted: np.ndarray, minority: int | None
-) -> dict[str, float]:
-    """Scores of predicted class codes; F1 is that of `minority`, or else the mean over classes."""
-    n_codes = max(truth.max(), predicted.max(), minority or 0) + 1
-    actual = np.bincount(truth, minlength=n_codes)
-    claimed = np.bincount(predicted, minlength=n_codes)
-    hits = np.bincount(truth[truth == predicted], minlength=n_codes)
-    recalls = hits[actual > 0] / actual[actual > 0]
-    f1 = 2 * hits / np.maximum(actual + claimed, 1)
+def class_recalls(y_true: np.ndarray, y_pred: np.ndarray) -> np.ndarray:
+    """Return the recall of each class in `y_true`."""
+    return metrics.recall_score(y_true, y_pred, labels=np.unique(y_true), average=None)
+
+
+def label_scores(y_true: np.ndarray, y_pred: np.ndarray, minority: int | None) -> dict[str, float]:
+    """Score predicted class indices; F1 is that of `minority`, or else the mean over classes."""
+    recalls = class_recalls(y_true, y_pred)
+    labels = None if minority is None else [minority]
     return {
         "balanced_accuracy": float(recalls.mean()),
-        "g_mean": float(np.prod(recalls ** (1 / len(recalls)))),
-        "f1": float(f1[actual + claimed > 0].mean() if minority is None else f1[minority]),
-        "accuracy": float(hits.sum() / len(truth)),
+        "g_mean": float(gmean(recalls)),
+        "f1": metrics.f1_score(y_true, y_pred, labels=labels, average="macro", zero_division=0),
+        "accuracy": metrics.accuracy_score(y_true, y_pred),
     }
 
 
-def roc_auc(truth: np.ndarray, support: np.ndarray, classes: np.ndarray) -> float:
-    """Mean ROC AUC of each class in `truth` against the rest; `support` has a column per class."""
-    areas = []
-    for code, ranks in zip(classes, rankdata(support, axis=0).T, strict=True):
-        inside = truth == code
-        n_inside, n_outside = inside.sum(), (~inside).sum()
-        if n_inside and n_outside:
-            areas.append((ranks[inside].mean() - (n_inside + 1) / 2) / n_outside)
-    return float(np.mean(areas)) if areas else np.nan
+def ranking_scores(
+    y_true: np.ndarray, y_score: np.ndarray, classes: np.ndarray, minority: int | None
+) -> dict[str, float]:
+    """Score how `minority`, or else each class, is ranked against the rest.
+
+    `y_score` has a column for each of `classes`. Rows of only one class have no such scores.
+    """
+    scored = np.isin(classes, y_true if minority is None else minority)
+    if len(np.unique(y_true)) < 2 or not scored.any() or not np.isfinite(y_score).all():
+        return {}
+    is_class, y_score = y_true[:, None] == classes[scored], y_score[:, scored]
+    return {
+        "roc_auc": float(metrics.roc_auc_score(is_class, y_score)),
+        "average_precision": float(metrics.average_precision_score(is_class, y_score)),
+    }

@@ -10,11 +10,13 @@ from typing import Any
 JOURNAL = "pymoo-fuzzy-fits.jsonl"
 
 RESULTS = "results.csv"
+FRONTS = "fronts.csv"
 MARKDOWN = "summary.md"
 LATEX = "summary.tex"
 RANK_PLOT = "critical-difference.png"
 SIZE_PLOT = "accuracy-size.png"
 RECORD = "study.json"
+OUTPUTS = (RESULTS, FRONTS, MARKDOWN, LATEX, RANK_PLOT, SIZE_PLOT, RECORD)
 
 Outcome = dict[str, Any]
 
@@ -23,14 +25,22 @@ def check_output_folder(out: Path, folder: Path, data: Iterable[Path]) -> None:
     """Refuse a folder in which a study would replace a file, or hide data from later studies."""
     if out.exists() and not out.is_dir():
         raise ValueError(f"The output folder {out} is a file.")
-    if (out / JOURNAL).exists():
-        return
-    for name in (RESULTS, MARKDOWN, LATEX, RANK_PLOT, SIZE_PLOT, RECORD):
-        if (out / name).exists():
+    is_study = (out / JOURNAL).exists()
+    for name in OUTPUTS:
+        if (out / name).exists() and not (is_study and _is_ours(out / name)):
             raise ValueError(f"{out / name} is not from a study; choose another output folder.")
+    if is_study:
+        return
     out = out.resolve()
     if out.is_relative_to(folder.resolve()) and any(p.resolve().is_relative_to(out) for p in data):
         raise ValueError(f"{out} holds data files; choose another output folder.")
+
+
+def _is_ours(output: Path) -> bool:
+    # Version 0.1 wrote no fronts, so a file of that name in its folders is the user's.
+    return output.name != FRONTS or output.read_bytes().startswith(
+        b"dataset,method,fold,seed,point"
+    )
 
 
 class Journal:

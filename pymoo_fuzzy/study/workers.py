@@ -1,6 +1,9 @@
 """Where fits run: in local processes, or on a Dask cluster."""
 
+import os
 import pickle
+import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -12,12 +15,15 @@ from pymoo_fuzzy.study.fingerprint import library_versions
 
 
 @contextmanager
-def workers(n_jobs: int, scheduler: str | None) -> Iterator[Parallel]:
-    """A `joblib.Parallel` that yields each result as soon as it is ready."""
+def workers(n_jobs: int, scheduler: str | None, fingerprint: str) -> Iterator[Parallel]:
+    """A `joblib.Parallel` that yields each result as soon as it is ready.
+
+    Local workers are reused only for the same `fingerprint`, since they keep the code they load.
+    """
     # Results in a batch would wait for its slowest fit, and be lost with it.
     options = {"return_as": "generator_unordered", "batch_size": 1, "pre_dispatch": "4*n_jobs"}
     if scheduler is None:
-        yield Parallel(n_jobs, **options)
+        yield Parallel(n_jobs, initializer=_start, initargs=(os.getpid(), fingerprint), **options)
         return
     try:
         from distributed import Client
@@ -28,6 +34,18 @@ def workers(n_jobs: int, scheduler: str | None) -> Iterator[Parallel]:
     with Client(scheduler, set_as_default=False) as client:
         _check_versions(client.run(library_versions))
         yield Parallel(-1, backend=_ClusterBackend(client), **options)
+
+
+def _start(study_pid: int, fingerprint: str) -> None:
+    """Make this worker end with the study's process, whatever signal ends that."""
+
+    def exit_when_orphaned() -> None:
+        while os.getppid() == study_pid:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":  # Windows gives an orphan no new parent.
+        threading.Thread(target=exit_when_orphaned, daemon=True).start()
 
 
 def _check_versions(versions_by_worker: dict[str, dict[str, str]]) -> None:
@@ -65,8 +83,6 @@ class _ClusterBackend(ParallelBackendBase):
         future = self._executor.submit(_call_pickled, cloudpickle.dumps(func))
         future.add_done_callback(callback)
         return future
-
-    apply_async = submit  # Its name before joblib 1.5.
 
     def retrieve_result_callback(self, future: Future) -> Any:
         return future.result()

@@ -16,7 +16,8 @@ y = pd.Series(np.repeat([2, 7], 20))
 
 
 def outcome(estimator, test_rows=slice(None)):
-    return run_fit("key", estimator, 0, pickle.dumps(((X, y), (X[test_rows], y[test_rows]))))[1]
+    tables = pickle.dumps(((X, y), (X[test_rows], y[test_rows])))
+    return run_fit("key", estimator, 0, tables, scorers={})[1]["scores"]
 
 
 def test_scores_of_a_known_confusion_matrix():
@@ -34,7 +35,7 @@ def test_roc_auc_from_a_decision_function():
 def test_a_test_fold_of_one_class_has_a_recall_but_no_roc_auc():
     scores = outcome(RidgeClassifier(), slice(20))
     assert scores["balanced_accuracy"] == np.mean(RidgeClassifier().fit(X, y).predict(X[:20]) == 2)
-    assert np.isnan(scores["roc_auc"])
+    assert "roc_auc" not in scores
 
 
 def test_a_step_that_works_in_place_changes_no_score():

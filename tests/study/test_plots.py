@@ -7,14 +7,31 @@ from pymoo_fuzzy.study import plot_accuracy_against_size, plot_critical_differen
 SCORES = {"b": [0.7] * 8, r"_$\a$": [0.9] * 8, "c": [0.6] * 8, "failed": [np.nan] + [1] * 7}
 
 
-def test_critical_difference_draws_ranks_and_bars(results_of):
+def sides(ax):
+    names = {"left": [], "right": []}
+    for text in ax.texts[1:]:
+        names["right" if text.get_ha() == "left" else "left"].append(text.get_text())
+    return names["left"], names["right"]
+
+
+def test_critical_difference_joins_the_methods_that_do_not_differ(results_of):
     ax = Figure().add_subplot()
     assert plot_critical_difference(results_of(SCORES), ax) is ax
     ax.figure.draw_without_rendering()
-    assert [label.get_text() for label in ax.get_yticklabels()] == [r"_$\a$", "b", "c"]
-    ends = [bar[:, 0] for bar in ax.collections[0].get_segments()]
-    np.testing.assert_allclose(ends, np.add.outer([1, 2, 3], [-0.586, 0.586]), atol=1e-3)
-    assert ax.get_title().endswith("failed fits: 1")
+    assert ax.xaxis_inverted()
+    assert ax.texts[0].get_text() == "CD = 1.17"
+    assert sides(ax) == (["c (3.00)"], [r"_$\a$ (1.00)", "b (2.00)"])
+    bars = [list(line.get_xdata()) for line in ax.lines if line.get_linewidth() == 3]
+    assert bars == [[1, 2], [2, 3]]
+    assert ax.get_xlabel().endswith("no value: 1")
+
+
+def test_critical_difference_knows_when_smaller_is_better(results_of):
+    results = results_of({"big": [0.9] * 8, "small": [0.6] * 8}, {"big": 50, "small": 3})
+    by_size = plot_critical_difference(results, measure="conditions")
+    assert sides(by_size) == (["big (2.00)"], ["small (1.00)"])
+    overruled = plot_critical_difference(results, measure="conditions", smaller_is_better=False)
+    assert sides(overruled) == (["small (2.00)"], ["big (1.00)"])
 
 
 def test_accuracy_against_size_draws_points_and_a_line_for_no_size(results_of):

@@ -9,7 +9,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
-from pymoo_fuzzy.study import run, run_study
+from pymoo_fuzzy.study import plot_critical_difference, run, run_study
 
 TREE = {"tree": DecisionTreeClassifier(max_depth=2)}
 
@@ -58,12 +58,52 @@ def test_only_what_changed_is_fitted_again(folder, count_fits, write_dataset, mo
     assert count_fits(folder, {"tree": DecisionTreeClassifier(max_depth=3)}) == 12
     assert count_fits(folder, seeds=(0, 1)) == 12
     assert count_fits(folder, n_folds=3) == 6
+    assert count_fits(folder, rank_by="rules") == 0
+    assert count_fits(folder, measures=["matthews_corrcoef"]) == 12
     write_dataset(folder / "two.csv", seed=9)
     write_dataset(folder / "keel" / "keel-2-1tst.dat", seed=9)
     assert count_fits(folder) == 5 + 1
     upgraded = run.software() | {"numpy": "99"}
     monkeypatch.setattr(run, "software", lambda: upgraded)
     assert count_fits(folder) == 12
+
+
+def test_own_measures_are_scored_on_the_test_rows_and_ranked(folder):
+    methods = {"deep": DecisionTreeClassifier(), "stump": DecisionTreeClassifier(max_depth=1)}
+    measures = {"hits": "accuracy", "depth": lambda model, X, y: model.get_depth()}
+    result = study(folder, methods, measures=measures, smaller_is_better="depth", rank_by="depth")
+    np.testing.assert_allclose(result.results["hits"], result.results["accuracy"])
+    assert "| stump  |      1.00 |" in result.summary.partition("Friedman ranks of depth")[2]
+    diagram = plot_critical_difference(result.results, measure="depth")
+    assert diagram.texts[1].get_text() == "stump (1.00)"
+
+
+def test_a_measure_that_fails_is_named(folder):
+    errors = study(folder, measures={"own": lambda model, X, y: 1 / 0}).results["error"]
+    assert set(errors) == {"ZeroDivisionError: division by zero (in the measure 'own')"}
+
+
+def test_a_folder_of_an_earlier_version_loses_nothing(folder):
+    out = folder.parent / "out"
+    out.mkdir()
+    earlier = {
+        "pymoo-fuzzy-fits.jsonl": '\n["0a", {"balanced_accuracy": 0.5}]',
+        "study.json": '{"software": {"pymoo-fuzzy": "0.1.0"}}',
+        "results.csv": "dataset,method,fold,seed,balanced_accuracy\ntwo,tree,1,0,0.5\n",
+        "fronts.csv": "the user's own",
+    }
+    for name, text in earlier.items():
+        (out / name).write_text(text)
+    with pytest.raises(ValueError, match=r"fronts\.csv is not from a study"):
+        study(folder)
+    (out / "fronts.csv").unlink()
+
+    assert study(folder).n_failed == study(folder).n_failed == 0
+    (copy,) = out.glob("earlier-*")
+    for name in ("study.json", "results.csv"):
+        assert (copy / name).read_text() == earlier[name]
+    journal = "pymoo-fuzzy-fits.jsonl"
+    assert (out / journal).read_text().startswith(earlier[journal])
 
 
 def test_a_line_cut_short_costs_one_fit(folder, count_fits):
@@ -120,6 +160,12 @@ def test_folders_with_files_of_others_are_refused(folder, tmp_path):
         ({"n_folds": 1}, "n_folds"),
         ({"n_folds": 80}, r"Cannot divide .*three\.csv"),
         ({"n_jobs": 0}, "n_jobs"),
+        ({"measures": ["mcc"]}, "not a valid scoring value"),
+        ({"measures": ["f1"]}, "already have columns"),
+        ({"measures": [len]}, "need names"),
+        ({"measures": {"own": lambda y_true, y_pred: 0}}, "make_scorer"),
+        ({"smaller_is_better": "accuracy"}, "smaller_is_better names"),
+        ({"rank_by": "auc"}, "rank_by names"),
         ({"target": "absent"}, "absent"),
         ({"methods": []}, "at least one method"),
         ({"methods": [GaussianNB()]}, "need names"),

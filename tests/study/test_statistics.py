@@ -1,10 +1,22 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from pymoo_fuzzy.study import dataset_means, friedman_ranks, wilcoxon_tests
+from pymoo_fuzzy.study import (
+    dataset_means,
+    friedman_ranks,
+    holm_tests,
+    iman_davenport_test,
+    wilcoxon_tests,
+)
 from pymoo_fuzzy.study.statistics import datasets_needed
+
+
+def wilcoxon_of(differences):
+    return wilcoxon_tests(pd.DataFrame({"a": differences, "b": 0.0}), "a").loc["b"]
 
 
 def test_one_failed_fit_leaves_no_mean():
@@ -31,13 +43,55 @@ def test_wilcoxon_and_holm_against_counted_values():
         wilcoxon_tests(means, "them")
 
 
-@pytest.mark.parametrize("n", [8, 22])
-def test_wilcoxon_with_ties_and_zeros_equals_scipy(n):
-    gaps = np.resize([0.0, 1, 1, -2, 3, 3, 4, 5], n)
-    method = stats.PermutationMethod() if n == 8 else "auto"
-    expected = stats.wilcoxon(gaps, zero_method="zsplit", method=method)
-    test = wilcoxon_tests(pd.DataFrame({"a": gaps, "b": 0.0}), "a").loc["b"]
-    assert (test["r_minus"], test["p"]) == pytest.approx((expected.statistic, expected.pvalue))
+@pytest.mark.parametrize("seed", range(5))
+def test_wilcoxon_with_ties_and_zeros_equals_a_count_of_all_signs(seed):
+    differences = np.random.default_rng(seed).integers(-2, 5, size=15)
+    ranks = stats.rankdata(np.abs(differences)) * (differences != 0)
+    sums = np.array(list(product([-1, 1], repeat=15))) @ ranks
+    expected = np.mean(np.abs(sums) >= abs(np.sign(differences) @ ranks))
+    assert wilcoxon_of(differences)["p"] == pytest.approx(expected)
+
+
+def test_wilcoxon_of_ten_wins_and_thirty_ties():
+    assert wilcoxon_of([*range(1, 11), *[0] * 30])["p"] == pytest.approx(2 / 2**10)
+
+
+@pytest.mark.parametrize(("n", "method"), [(40, "exact"), (600, "auto")])
+def test_wilcoxon_without_ties_equals_scipy(n, method):
+    differences = np.random.default_rng(0).normal(0.1, size=n)
+    expected = stats.wilcoxon(differences, method=method).pvalue
+    assert wilcoxon_of(differences)["p"] == pytest.approx(expected)
+
+
+def test_the_worked_example_of_demsar(demsar):
+    test = wilcoxon_tests(demsar, "m").loc["C4.5"]
+    assert (test["r_plus"], test["r_minus"]) == (93, 12)
+
+    ranking = friedman_ranks(demsar)
+    np.testing.assert_allclose(ranking.ranks[demsar.columns], [3.143, 2, 2.893, 1.964], atol=5e-4)
+    assert ranking.critical_difference == pytest.approx(1.25, abs=5e-3)
+    statistic, p = iman_davenport_test(demsar)
+    assert statistic == pytest.approx(3.69, abs=5e-3)
+    assert p == pytest.approx(stats.f.sf(3.69, 3, 39), rel=0.01)
+
+    tests = holm_tests(demsar, "C4.5").loc[["m+cf", "m", "cf"]]
+    np.testing.assert_allclose(-tests["z"], [2.416, 2.342, 0.512], atol=1e-3)
+    np.testing.assert_allclose(tests["p"], [0.016, 0.019, 0.607], atol=2e-3)
+    assert list(tests["p_holm"] < 0.05) == [True, True, False]
+
+
+def test_holm_over_all_pairs_and_where_smaller_is_better(demsar):
+    pairs = holm_tests(demsar)
+    assert len(pairs) == 6
+    assert pairs.loc[("C4.5", "m+cf"), "p_holm"] == pytest.approx(6 * pairs["p"].min())
+    pd.testing.assert_frame_equal(holm_tests(1 - demsar, smaller_is_better=True), pairs)
+    with pytest.raises(ValueError, match="No method named 'm' has a value on every"):
+        holm_tests(demsar.assign(m=np.nan), "m")
+
+
+def test_iman_davenport_gives_a_unanimous_order_its_exact_chance():
+    means = pd.DataFrame({"a": [1, 1], "b": 2, "c": 3})
+    assert iman_davenport_test(means) == pytest.approx((np.inf, 1 / 6))
 
 
 def test_rounding_error_is_a_tie():

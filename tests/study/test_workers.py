@@ -1,5 +1,6 @@
 """Studies in real processes: local ones, a Dask cluster on loopback, and ones that are killed."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -50,9 +51,11 @@ def by_hand(folder):
             if name == "three":
                 f1 = metrics.f1_score(y, predicted, average="macro")
                 auc = metrics.roc_auc_score(y, chances, multi_class="ovr")
+                precision = metrics.average_precision_score(y, chances)
             else:
                 f1 = metrics.f1_score(y, predicted, pos_label="rare")
                 auc = metrics.roc_auc_score(y == "rare", chances[:, 0])
+                precision = metrics.average_precision_score(y == "rare", chances[:, 0])
             rows[name, "trees", fold, seed] = {
                 "balanced_accuracy": metrics.balanced_accuracy_score(y, predicted),
                 "train_balanced_accuracy": metrics.balanced_accuracy_score(
@@ -62,6 +65,7 @@ def by_hand(folder):
                 "f1": f1,
                 "accuracy": metrics.accuracy_score(y, predicted),
                 "roc_auc": auc,
+                "average_precision": precision,
                 "rules": sum(tree.get_n_leaves() for tree in model[-1].estimators_),
             }
     return pd.DataFrame.from_dict(rows, orient="index").sort_index()
@@ -205,3 +209,38 @@ def test_a_killed_study_resumes_where_it_stopped(folder, tmp_path):
     assert len(started.read_text()) == 24 + 1
     assert len(stored_keys(out)) == len(set(stored_keys(out))) == 24
     assert_equals_loop(pd.read_csv(out / "results.csv"), folder)
+
+
+STUCK_SCRIPT = """
+import os, time
+from sklearn.dummy import DummyClassifier
+from pymoo_fuzzy.study import run_study
+
+class Stuck(DummyClassifier):
+    def fit(self, X, y):
+        print(os.getpid(), flush=True)
+        time.sleep(120)
+
+run_study("data", {"stuck": Stuck()}, "out", n_jobs=2)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_workers_end_with_a_terminated_study(folder, tmp_path):
+    command = [sys.executable, "-c", STUCK_SCRIPT]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
+        worker_ids = {int(process.stdout.readline()) for _ in range(2)}
+        assert len(worker_ids - {process.pid}) == 2
+        process.terminate()
+        # The pipe closes only once every worker that holds it has ended.
+        assert process.communicate(timeout=60)[0] == b""
+
+
+def test_workers_do_not_keep_running_a_module_that_was_edited(folder, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    for value in (1, 22):
+        (tmp_path / "edited_scorer.py").write_text(f"def score(model, X, y): return {value}")
+        measures = {"own": importlib.reload(importlib.import_module("edited_scorer")).score}
+        study = run_study(folder, {"a": pipeline()}, tmp_path / "out", measures=measures, n_jobs=2)
+        assert set(study.results["own"]) == {value}
