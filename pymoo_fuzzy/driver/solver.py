@@ -10,6 +10,7 @@ from pymoo.core.algorithm import Algorithm
 from pymoo.core.callback import Callback
 from pymoo.core.problem import Problem
 from pymoo.core.termination import Termination
+from pymoo.termination.max_gen import MaximumGenerationTermination
 
 from pymoo_fuzzy.driver import workarounds
 from pymoo_fuzzy.driver.requirements import check_requirements
@@ -95,7 +96,7 @@ class Solver:
     def _set_up(
         self, algorithm: Algorithm, problem: Problem, callbacks: list[Any], seed: int
     ) -> None:
-        termination = algorithm.termination or ("n_gen", self.n_gen)
+        termination = algorithm.termination or MaximumGenerationTermination(self.n_gen)
         if self.termination is not None:
             termination = copy.deepcopy(self.termination)
         algorithm.setup(

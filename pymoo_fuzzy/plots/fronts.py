@@ -105,17 +105,17 @@ def plot_convergence(model: Runs, ax: Axes | None = None) -> Axes:
     return _style.finish(ax, f"Convergence of {_style.counted(len(runs), 'run')}", [note], legend)
 
 
-def _runs(model: Runs) -> Sequence[Run]:
+def _runs(model: Any) -> Sequence[Run]:
     if isinstance(model, Run):
         return [model]
-    if isinstance(model, Sequence) and all(isinstance(run, Run) for run in model):
+    if isinstance(model, list | tuple):
         if not model:
             raise ValueError("There are no runs to plot.")
         return model
     _inputs.knowledge_base(model)
-    if runs := getattr(model, "runs_", ()):
-        return runs
-    raise ValueError(f"This {type(model).__name__} made no evolutionary runs to plot.")
+    if not model.runs_:
+        raise ValueError(f"This {type(model).__name__} made no evolutionary runs to plot.")
+    return model.runs_
 
 
 def _stage(run: Run, runs: Sequence[Run]) -> str:
