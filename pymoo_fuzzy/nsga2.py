@@ -19,6 +19,7 @@ from pymoo.core.repair import NoRepair, Repair
 from pymoo.core.sampling import Sampling
 from pymoo.operators.selection.tournament import TournamentSelection
 from pymoo.util.display.multi import MultiObjectiveOutput
+from pymoo.util.display.single import SingleObjectiveOutput
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.ranking import best_first
@@ -32,7 +33,7 @@ _EQUALITY_TOLERANCE = 1e-4
 class ArrayNSGA2(NSGA2):
     """NSGA-II without pymoo's work for each individual.
 
-    It keeps its population in `arrays`, best first, and builds `pop` and `opt` only when asked.
+    It keeps its population in `arrays`, best first, and builds `pop`, `opt` and `off` on demand.
     Solutions with equal objectives survive last, which takes the place of duplicate elimination.
     Parts that need individuals, such as an `evaluator`, an `archive` or a `mating`, get them, at
     pymoo's usual cost.
@@ -127,10 +128,18 @@ class ArrayNSGA2(NSGA2):
     def opt(self, population: Population | None) -> None:
         """`opt` is derived from `pop`."""
 
+    @property
+    def off(self) -> Population | None:
+        return Population.new(**self._off) if isinstance(self._off, dict) else self._off
+
+    @off.setter
+    def off(self, offspring: Population | dict[str, np.ndarray] | None) -> None:
+        self._off = offspring
+
     def setup(self, problem: Problem, verbose: bool = False, **kwargs: Any) -> Self:
         # Made only when it is printed, since pymoo copies it at some cost.
         if verbose and self.output is None:
-            self.output = MultiObjectiveOutput()
+            self.output = MultiObjectiveOutput() if problem.n_obj > 1 else SingleObjectiveOutput()
         return super().setup(problem, verbose=verbose, **kwargs)
 
     def next(self) -> None:
@@ -140,7 +149,7 @@ class ArrayNSGA2(NSGA2):
         if not self.is_initialized:
             self._initialize()
         X = self._mate() if self.is_initialized else self._sample()
-        arrays = self._evaluate(X)
+        self.off = arrays = self._evaluate(X)
         if self.is_initialized:
             arrays = {name: np.concatenate([self.arrays[name], arrays[name]]) for name in arrays}
         self._survive(arrays)

@@ -93,6 +93,8 @@ def test_history_callbacks_printing_and_terminations_work(capsys):
     options = {"save_history": True, "verbose": True, "callback": lambda a: seen.append(len(a.pop))}
     result = minimize(ZDT, ArrayNSGA2(10), ("n_eval", 40), seed=0, **options)
     assert seen == [10] * 4
+    children = result.algorithm.off
+    np.testing.assert_array_equal(children.get("F"), ZDT.evaluate(children.get("X")))
     assert [past.n_gen for past in result.history] == [1, 2, 3, 4]
     assert "n_gen" in capsys.readouterr().out
     assert minimize(ZDT, ArrayNSGA2(10, termination=("n_gen", 2))).algorithm.evaluator.n_eval == 20
