@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy.data.identifiers import is_identifier
+from pymoo_fuzzy.data.numerals import CODE, FULL_WIDTH_TO_ASCII, GAP_WORDS
 from pymoo_fuzzy.data.spelling import category_text, index_by, without_case, without_type
 from pymoo_fuzzy.fuzzy.partitions import UNKNOWN_CATEGORY
 from pymoo_fuzzy.limits import MAX_CATEGORIES
 
 # A text column with up to this many different values is categorical, whatever they look like.
-_FEW = 20
+_FEW_CATEGORIES = 20
 # With more than this, it may well be something else, and the user is told.
-_MANY = 50
+_MANY_CATEGORIES = 50
 _NUMERIC_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATE_KINDS = {"datetime64", "datetime", "date", "time", "period", "timedelta64", "timedelta"}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -42,11 +43,11 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
         declared = dict.fromkeys(map(category_text, column.cat.categories.tolist()))
         present = set(texts)
         categories = [text for text in declared if text in present]
-    if is_text and len(categories) > _FEW:
+    if is_text and len(categories) > _FEW_CATEGORIES:
         counts = np.bincount(codes[codes >= 0], minlength=len(texts))
         written = pd.Series(texts, dtype=object)
-        numbers = pd.to_numeric(written, errors="coerce").notna() | (written.str.strip() == "")
-        if counts @ numbers > counts.sum() / 2 and not are_codes(written):
+        numbers, is_word = _parse_numbers(written)
+        if counts @ ~np.isnan(numbers) > counts @ is_word and not _are_codes(written):
             values, found = _learn_numbers(column, name)
             if found is None and not np.nansum(values % 1):
                 message = f"Column {name!r} holds whole numbers as text, and is read as numbers."
@@ -61,7 +62,7 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
             f"Column {name!r} has {len(categories)} categories; the limit is {MAX_CATEGORIES}. "
             "Drop it or group its values."
         )
-    if is_text and len(categories) > _MANY:
+    if is_text and len(categories) > _MANY_CATEGORIES:
         message = f"Column {name!r} is read as {len(categories)} categories, such as {texts[0]!r}."
         warnings.warn(f"{message} If it holds amounts, make them plain numbers.", stacklevel=2)
     if is_text:
@@ -69,26 +70,20 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
     return _recode(codes, texts, categories), tuple(categories)
 
 
-def are_codes(texts: pd.Series) -> bool:
-    """Whether different texts are codes, such as postcodes, rather than amounts with a stray 0."""
-    padded = texts.str.match(r"0\d+$")
-    return bool(padded.any() and (padded.mean() > 0.1 or texts.str.len().nunique() == 1))
-
-
 def encode_numbers(column: pd.Series, name: str) -> np.ndarray:
     """Return a numeric column as floats, with NaN for what is missing."""
     if column.dtype.kind in "mMc":
         raise ValueError(f"Column {name!r} must hold real numbers, not {column.dtype}.")
-    if column.dtype.kind not in "fiub":
-        cells = column.astype(object)
-        column = pd.to_numeric(cells, errors="coerce")
-        unread = np.flatnonzero(column.isna() & cells.notna())
-        if wrong := [row for row in unread if str(cells.iat[row]).strip()][:1]:
-            raise ValueError(
-                f"Column {name!r} is numeric, but row {cells.index[wrong[0]]} holds "
-                f"{cells.iloc[wrong[0]]!r}. Correct it, or leave it empty."
-            )
-    return column.to_numpy(float, na_value=np.nan)
+    if column.dtype.kind in "fiub":
+        return column.to_numpy(float, na_value=np.nan)
+    values, is_wrong = _parse_numbers(column)
+    if is_wrong.any():
+        row = is_wrong.argmax()
+        raise ValueError(
+            f"Column {name!r} is numeric, but row {column.index[row]} holds "
+            f"{column.iloc[row]!r}. Correct it, or leave it empty."
+        )
+    return values
 
 
 def match_categories(
@@ -127,6 +122,23 @@ def _learn_numbers(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str,
     if is_identifier(values, name):
         return _leave_out(column, name, "looks like an identifier")
     return values, None
+
+
+def _parse_numbers(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Return cells of any type as floats, and which of them are neither a number nor a gap."""
+    cells = column.astype(object)
+    values = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan, copy=True)
+    is_wrong = np.isnan(values) & cells.notna().to_numpy()
+    texts = cells[is_wrong].astype(str).str.translate(FULL_WIDTH_TO_ASCII).str.strip()
+    values[is_wrong] = pd.to_numeric(texts, errors="coerce")
+    is_wrong[is_wrong.copy()] = np.isnan(values[is_wrong]) & ~texts.str.lower().isin(GAP_WORDS)
+    return values, is_wrong
+
+
+def _are_codes(texts: pd.Series) -> bool:
+    """Whether different texts are codes, such as postcodes, rather than amounts with a stray 0."""
+    is_code = texts.str.match(CODE)
+    return bool(is_code.any() and (is_code.mean() > 0.1 or texts.str.len().nunique() == 1))
 
 
 def _warn_of_spellings(categories: Sequence[str], name: str) -> None:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
+import pandas as pd
 
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)[.,][0-9]+")
 _BOOLEANS = {"true": "1", "false": "0"}
@@ -40,3 +41,16 @@ def index_by(key: Callable[[str], str], texts: Iterable[str]) -> dict[str, str]:
     keys = {text: key(text) for text in texts}
     counts = Counter(keys.values())
     return {shared: text for text, shared in keys.items() if counts[shared] == 1}
+
+
+def respell(column: pd.Series, known: Collection[str]) -> pd.Series:
+    """Return a file's column as text, with booleans and numbers spelled as the known ones are."""
+    codes, values = pd.factorize(column)
+    by_type = index_by(lambda text: without_type(tidy(text)), known)
+    texts = [
+        text if text in known else by_type.get(without_type(text), text)
+        for text in map(category_text, values.tolist())
+    ]
+    # Long texts come as objects, and stay so: as strings, each row would get a copy.
+    dtype = object if column.dtype == object else None
+    return pd.Series(np.array([*texts, np.nan], dtype=object)[codes], column.index, dtype)

@@ -1,159 +1,176 @@
-"""Split CSV, TSV and other delimited text into cells."""
+"""CSV, TSV and other delimited text. Python reads the first lines, and Arrow the rows."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
+from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import HEAD_ROWS, Grid, find_header, is_blank
-from pymoo_fuzzy.files._needs import Needs
-from pymoo_fuzzy.files._text import BATCH_CELLS, open_text, quote
-from pymoo_fuzzy.files._whole import EXACT_LIMIT
+from pymoo_fuzzy.files._sizes import check_width
+from pymoo_fuzzy.files._text import open_text, quote
 
 # On a tie the first wins: commas also occur inside numbers and names.
 _SEPARATORS = "\t;,|"
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\s*', re.IGNORECASE)
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_SEPARATOR_LINE = re.compile(r'"?sep=([ -~\t])"?[,;\t ]*\s*', re.IGNORECASE)
+# The head of a very wide file is cut to about this size, but never to fewer lines.
+_HEAD_CHARACTERS = 200_000
+_MIN_HEAD_LINES = 8
+_QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
+_QUOTED_ON_ONE_LINE = r'"[^"\r\n]*+(?:""[^"\r\n]*+)*+"'
 
-Rows = Iterator[tuple[int, list[str]]]
 
-
-def read_delimited(path: Path, needs: Needs) -> Grid:
+def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
     """Find the separator and the header of a text file, and read the cells below."""
-    with open_text(path) as file:
-        start = list(islice(file, HEAD_ROWS))
-        if any("\0" in line for line in start):
-            raise ValueError("the file holds NUL characters; save it as plain UTF-8 text")
-        if start and (stated := _SEPARATOR_LINE.fullmatch(start[0])):
-            separator, start[0] = stated[1], "\n"
-        else:
-            separator = _find_separator(start, needs, spaces=path.suffix.lower() == ".txt")
+    lines = _first_lines(path)
+    if lines and (stated := _SEPARATOR_LINE.fullmatch(lines[0])):
+        separator, lines[0] = stated[1], "\n"
+    else:
+        separator = _find_separator(lines, expected, spaces=path.suffix.lower() == ".txt")
+    rows = dict(_split(lines, separator))
+    head = {line: cells for line, cells in rows.items() if not is_blank(cells)}
+    check_width(max(map(len, head.values()), default=0) - len(expected.dropped))
+    header_line = find_header(head, expected, "line")
+    header = expected.spell(head[header_line])
+    first_line = min((line for line in rows if line > header_line), default=len(lines) + 1)
+    _checked("".join(lines[header_line - 1 : first_line - 1]), separator, header_line)
+    below = [cells for line, cells in head.items() if line > header_line]
+    if below and _lacks_row_names(header, below, lines[first_line - 1]):
+        header.insert(0, "")
+    # Separators at the end of the header need not be repeated in the rows.
+    while len(header) > max(map(len, below), default=1) and not header[-1]:
+        header.pop()
 
-        rows = _split(chain(start, file), separator)
-        seen, head = [], {}
-        for line, cells in rows:
-            seen.append((line, cells))
-            if not is_blank(cells):
-                head[line] = cells
-            if len(head) == HEAD_ROWS:
-                break
-        header_line = find_header(head, needs, "line")
-        header = needs.spell(head[header_line])
-        below = [(line, cells) for line, cells in seen if line > header_line]
+    def locate(row: int) -> str:
+        if row < 0:
+            return f"line {header_line}"
+        body = io.StringIO(_body(path, first_line, separator).decode(), newline="")
+        starts = (line for line, cells in _split(body, separator) if cells or len(header) == 1)
+        return f"line {first_line - 1 + next(islice(starts, row, None))}"
 
-        body = None
-        if len(head) == HEAD_ROWS and below and separator != " ":
-            body = _read_regular(path, separator, header, below, needs)
-        columns, lines = body or _read_rows(chain(below, rows), header)
+    cells = _parse(_body(path, first_line, separator), separator, header, locate)
     # Where the comma is not the separator, it may well be the decimal mark.
-    decimal_mark = "." if separator == "," else None
-    return Grid(header, header_line, columns, lines, "line", decimal_mark)
+    return Grid(header, cells, locate, "." if separator == "," else None)
 
 
-def _find_separator(start: list[str], needs: Needs, spaces: bool) -> str:
+def _first_lines(path: Path) -> list[str]:
+    with open_text(path) as file:
+        lines = list(islice(file, _MIN_HEAD_LINES)) + file.readlines(_HEAD_CHARACTERS)[:HEAD_ROWS]
+    if any("\0" in line for line in lines):
+        raise ValueError("the file holds NUL characters; save it as plain UTF-8 text")
+    return lines
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row with the line on which it starts, up to a cell that seems never to end."""
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    with suppress(csv.Error):
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+        return
+    yield line, []
+
+
+def _find_separator(lines: list[str], expected: ExpectedColumns, spaces: bool) -> str:
     """Choose the separator that splits the most lines into the same number of cells."""
-    lines = [line for line in start if line.strip()]
     scores = {}
     for separator in _SEPARATORS + " " * spaces:
-        rows: list[list[str]] = []
-        # A wrong separator, or the end of the sample, may leave a quote open.
-        with suppress(ValueError):
-            rows.extend(cells for _, cells in _split(lines, separator))
+        rows = [cells for _, cells in _split(filter(str.strip, lines), separator)]
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         agreeing = max(widths.values(), default=0)
-        if separator == " " and agreeing < len(rows):
+        # Spaces also occur in text, so they must split every line, and all below the first alike.
+        if separator == " " and (widths.total() < len(rows) or agreeing < len(rows) - 1):
             continue
-        wanted = needs.columns or frozenset()
-        named = [cells for cells in rows if wanted.intersection(needs.spell(cells))]
+        needed = expected.needed or frozenset()
+        named = next((cells for cells in rows if needed & set(expected.spell(cells))), None)
         if named or agreeing >= min(2, len(rows)):
             # A header that is one cell is best left so: its rows may hold decimal commas.
-            scores[separator] = (bool(named), agreeing if not named or len(named[0]) > 1 else 0)
+            scores[separator] = (bool(named), agreeing if not named or len(named) > 1 else 0)
     return max(scores, key=scores.__getitem__, default=",")
 
 
-def _split(lines: Iterable[str], separator: str) -> Rows:
-    """Yield each row with the line on which it starts."""
-    # The added blank line comes out as an empty row, unless an open quote swallows it.
-    reader = csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
-    line, previous = 1, None
-    try:
-        for cells in reader:
-            if previous:
-                yield previous
-            previous, line = (line, cells), reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(f"line {line}: {error}; look for a quote that is not closed") from None
-    if previous and previous[1]:
-        raise ValueError(f"line {previous[0]}: a quote is never closed; close or remove it")
+def _lacks_row_names(header: list[str], below: list[list[str]], first_line: str) -> bool:
+    """Recognise R's write.table, which starts each row with a quoted name that has no heading."""
+    names = {cells[0] for cells in below if len(cells) == len(header) + 1 and cells[-1]}
+    return first_line.startswith('"') and len(names) == len(below)
 
 
-def _read_rows(rows: Rows, header: list[str]) -> tuple[list, np.ndarray]:
-    width = len(header)
-    named = max(position for position, name in enumerate(header, 1) if name)
-    chunks: list[list[pa.Array]] = [[] for _ in header]
-    lines = []
-    while batch := list(islice(rows, BATCH_CELLS // width + 1)):
-        for line, cells in batch:
-            lines.append(line)
-            if len(cells) == width:
-                continue
-            if not is_blank(cells[width:]) or (len(cells) < named and not is_blank(cells)):
-                raise ValueError(
-                    f"line {line}: expected {named} values as in the header, found {len(cells)} "
-                    f"in {quote(' | '.join(cells))}; give each column one value, empty if "
-                    "missing, and quote any value that holds the separator"
-                )
-            cells[:] = (cells + [""] * width)[:width]
-        for chunk, column in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
-            chunk.append(pa.array(column, pa.string()))
-    return [pa.chunked_array(chunk, pa.string()) for chunk in chunks], np.array(lines)
+def _body(path: Path, first_line: int, separator: str) -> bytes:
+    with open_text(path) as file:
+        for _ in range(first_line - 1):
+            file.readline()
+        return _checked(file.read(), separator, first_line).encode()
 
 
-def _read_regular(
-    path: Path, separator: str, header: list[str], head: list[tuple[int, list[str]]], needs: Needs
-) -> tuple[list, np.ndarray] | None:
-    """Read a long file with Arrow, which is fast and exact; give up on anything irregular."""
-    sample = [cells for _, cells in head if len(cells) == len(header)]
-    # Where 1.234 could be a thousand and more, the columns have to be judged together as text.
-    plain = separator != ";" and not re.search(r"\d,\d", " ".join(chain(*sample)))
-    types = {
-        str(position): pa.float64()
-        if plain and name not in needs.categories and _plain_numbers(cells)
-        else pa.string()
-        for position, (name, *cells) in enumerate(zip(header, *sample, strict=True))
-    }
-    first_line = head[0][0]
-    start = arrow_csv.ReadOptions(skip_rows=first_line - 1, column_names=list(types))
-    dialect = arrow_csv.ParseOptions(
-        delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+def _checked(text: str, separator: str, first_line: int) -> str:
+    """Refuse an open quote, which swallows rows; remove spaces that hide a quote from Arrow."""
+    inside_cell = rf"[^{re.escape(separator)}\r\n]"
+    if separator == " " or ('"' in text and ' "' in text):
+        text = re.sub(rf"(?<!{inside_cell})(?: *+({_QUOTED})| ++)", r"\1", text)
+    sound = (
+        r'[^"]++'
+        rf'|(?<={inside_cell})"'  # as in 12" pipe
+        rf"|{_QUOTED_ON_ONE_LINE}"
+        rf"|{_QUOTED} *(?!{inside_cell})"
     )
-    # A word further down a column of numbers fails the first attempt.
-    for attempt in (types, dict.fromkeys(types, pa.string())):
-        with suppress(pa.ArrowInvalid):
-            conversion = arrow_csv.ConvertOptions(column_types=attempt, null_values=[""])
-            table = arrow_csv.read_csv(path, start, dialect, conversion)
-            if not any(map(_needs_closer_look, table.columns)):
-                return table.columns, np.arange(first_line, first_line + table.num_rows)
-    return None
+    if '"' in text and (unclosed := re.match(f'(?:{sound})*+"', text)):
+        line = first_line + len(re.findall(r"\r\n?|\n", unclosed[0]))
+        raise ValueError(f"line {line}: a quote is never closed; close or remove it")
+    return text
 
 
-def _plain_numbers(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return bool(filled) and all(map(_PLAIN_NUMBER.fullmatch, filled))
+def _parse(
+    body: bytes, separator: str, header: list[str], locate: Callable[[int], str]
+) -> pa.Table:
+    width = len(header)
+    n_named = max(position for position, name in enumerate(header, 1) if name)
+    schema = pa.schema((str(position), pa.string()) for position in range(width))
+    if not body:
+        return schema.empty_table()
+    ragged: dict[int, str] = {}
 
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip"
 
-def _needs_closer_look(column: pa.ChunkedArray) -> bool:
-    if column.type == pa.string():
-        # Cells over several lines upset the line count, and may come from an open quote.
-        return bool(pc.any(pc.match_substring_regex(column, r'^ +"|[\r\n]')).as_py())
-    # Numbers this large may be identifiers, which a float would round.
-    size = pc.max(pc.abs(column)).as_py()
-    return size is not None and size >= EXACT_LIMIT
+    table = arrow_csv.read_csv(
+        pa.BufferReader(body),
+        # Only without threads are rows numbered. Each block costs time for each column.
+        arrow_csv.ReadOptions(
+            use_threads=False, block_size=max(2**20, 4096 * width), column_names=schema.names
+        ),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=width > 1,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(
+            column_types=schema, null_values=[""], strings_can_be_null=True, check_utf8=False
+        ),
+    )
+    if not ragged:
+        return table
+    # Rows that only differ in empty cells at their end are filled up, and put back in place.
+    mended = []
+    for row, text in ragged.items():
+        _, cells = next(_split([text], separator))
+        if not is_blank(cells[width:]) or (len(cells) < n_named and not is_blank(cells)):
+            raise ValueError(
+                f"{locate(row)}: expected {n_named} values as in the header, found {len(cells)} "
+                f"in {quote(text)}; give each column one name and one value, empty if missing, "
+                "and quote any value that holds the separator"
+            )
+        mended.append({name: cell or None for name, cell in zip(schema.names, cells, strict=False)})
+    table = pa.concat_tables([table, pa.Table.from_pylist(mended, schema)])
+    regular = np.delete(np.arange(len(table)), list(ragged))
+    return table.take(np.argsort(np.append(regular, list(ragged))))

@@ -1,45 +1,58 @@
 """KEEL and ARFF files."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from pymoo_fuzzy.data.numerals import is_whole, to_integers_if_whole
+from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._keel_header import (
     NUMERIC_KINDS,
     Attribute,
     Header,
     read_header,
-    split_list,
+    split_row,
     strip_comment,
     unquote,
 )
-from pymoo_fuzzy.files._needs import Needs
-from pymoo_fuzzy.files._text import BATCH_CELLS, open_text, quote, quote_all
-from pymoo_fuzzy.files._whole import is_whole, narrow
+from pymoo_fuzzy.files._text import open_text, quote, quote_all
 
 _MISSING = ("?", "<null>", "")
-_MOST_INTEGER_CLASSES = 26
+_MAX_INTEGER_CLASSES = 26
+# Cells are converted in batches, so that a large file is never held as one string per cell.
+_BATCH_CELLS = 200_000
+_WEIGHT = re.compile(r"[,\s]\{\s*+(\d++\.?\d*+(?:[eE][-+]?\d+)?|\.\d++)\s*+\}$")
 
 
-def read_keel(path: Path, needs: Needs) -> tuple[pd.DataFrame, Header]:
-    """Read every column of a KEEL or ARFF file, and its header."""
+def read_keel(path: Path, expected: ExpectedColumns) -> tuple[pd.DataFrame, Header]:
+    """Read every column of a KEEL or ARFF file, and its header with the weights of the rows."""
     with open_text(path) as file:
         lines = ((n, text) for n, text in enumerate(map(strip_comment, file), 1) if text)
         header = read_header(lines)
         parts: dict[str, list[np.ndarray]] = {name: [] for name in header.attributes}
-        for numbers, rows in _batches(lines, len(parts)):
-            for name, cells in zip(parts, zip(*rows, strict=True), strict=True):
-                parts[name].append(_convert(name, header.attributes[name], cells, numbers, needs))
-    if not any(parts.values()):
+        rows = _rows(lines, header)
+        while batch := list(islice(rows, _BATCH_CELLS // len(parts) + 1)):
+            numbers, *columns = zip(*batch, strict=True)
+            for (name, attribute), cells in zip(header.attributes.items(), columns, strict=True):
+                parts[name].append(_convert(name, attribute, cells, numbers, expected))
+    if not header.weights:
         raise ValueError("there are no rows below @data")
-    columns = {name: np.concatenate(arrays) for name, arrays in parts.items()}
-    for name, values in columns.items():
-        if header.attributes[name].kind != "real":
-            columns[name] = narrow(values)
-    return pd.DataFrame(columns), header
+    table = {name: np.concatenate(arrays) for name, arrays in parts.items()}
+    for name, values in table.items():
+        attribute = header.attributes[name]
+        if values.dtype == float and attribute.kind != "real":
+            table[name] = to_integers_if_whole(values)
+        elif attribute.kind == "nominal" and name not in expected.verbatim:
+            # Where a fault does not matter, values that are not declared come last.
+            categories = pd.Index([*attribute.values, *pd.unique(values)]).dropna().unique()
+            table[name] = pd.Categorical(values, categories)
+    return pd.DataFrame(table), header
 
 
 def declared_target(header: Header) -> str:
@@ -65,7 +78,7 @@ def check_classes(target: pd.Series, attribute: Attribute) -> None:
     if attribute.kind not in NUMERIC_KINDS:
         return
     values = target.dropna().unique()
-    if attribute.kind == "real" or len(values) > _MOST_INTEGER_CLASSES or not is_whole(values):
+    if attribute.kind == "real" or len(values) > _MAX_INTEGER_CLASSES or not is_whole(values).all():
         raise ValueError(
             f"line {attribute.line}: the target {quote(str(target.name))} is numeric "
             f"({attribute.kind}, {len(values)} values), and a continuous target has no classes; "
@@ -73,10 +86,13 @@ def check_classes(target: pd.Series, attribute: Attribute) -> None:
         )
 
 
-def _batches(
-    lines: Iterator[tuple[int, str]], width: int
-) -> Iterator[tuple[list[int], list[list[str]]]]:
-    numbers, rows = [], []
+def _rows(lines: Iterator[tuple[int, str]], header: Header) -> Iterator[tuple]:
+    """Yield each row's line number and cells, and add its weight to the header."""
+    width = len(header.attributes)
+    percent_in_values = any(
+        attribute.kind == "string" or "%" in "".join(attribute.values)
+        for attribute in header.attributes.values()
+    )
     for number, line in lines:
         if line[0] == "@" and line.lower().startswith(("@relation", "@attribute", "@data")):
             raise ValueError(
@@ -85,53 +101,55 @@ def _batches(
             )
         if line[0] == "{":
             raise ValueError(f"line {number}: sparse rows are not supported; write every value")
-        row = split_list(line)
+        line = strip_comment(line, percent_in_values)
+        weight = _WEIGHT.search(line) if line.endswith("}") else None
+        header.weights.append(float(weight[1]) if weight else 1.0)
+        row = split_row(
+            line[: weight.start()].rstrip().removesuffix(",") if weight else line, width
+        )
         if len(row) != width:
             raise ValueError(
                 f"line {number}: expected {width} values, found {len(row)} in {quote(line)}"
             )
-        numbers.append(number)
-        rows.append(row)
-        if len(rows) * width >= BATCH_CELLS:
-            yield numbers, rows
-            numbers, rows = [], []
-    if rows:
-        yield numbers, rows
+        yield number, *row
 
 
 def _convert(
-    name: str, attribute: Attribute, cells: Sequence[str], lines: list[int], needs: Needs
+    name: str,
+    attribute: Attribute,
+    cells: Sequence[str],
+    lines: Sequence[int],
+    expected: ExpectedColumns,
 ) -> np.ndarray:
-    numeric = attribute.kind in NUMERIC_KINDS and name not in needs.categories
+    as_text = name in expected.text or name in expected.verbatim
+    numeric = attribute.kind in NUMERIC_KINDS and not as_text
     # float() would take Python's 1_000.
     if numeric and "_" not in "".join(cells):
-        try:
+        with suppress(ValueError):
             return np.fromiter(map(float, cells), float, len(cells))
-        except ValueError:
-            pass
+    # Rows to predict may bring new categories.
+    declared = None if as_text or attribute.kind != "nominal" else set(attribute.values)
     meanings: dict[str, str | float] = {}
     for cell in dict.fromkeys(cells):
         try:
-            meanings[cell] = _meaning(cell, attribute, numeric, name in needs.categories)
+            meanings[cell] = _meaning(cell, numeric, declared)
         except ValueError:
-            if needs.uses(name):
-                expected = (
-                    "a number" if numeric else f"one of {quote_all(sorted(attribute.values))}"
-                )
+            if expected.uses(name):
+                wanted = "a number" if numeric else f"one of {quote_all(attribute.values)}"
                 raise ValueError(
                     f"line {lines[cells.index(cell)]}: {quote(cell.strip())} in column "
-                    f"{quote(name)} is not {expected}; correct it, or write ? if it is missing"
+                    f"{quote(name)} is not {wanted}; correct it, or write ? if it is missing"
                 ) from None
             meanings[cell] = math.nan if numeric else unquote(cell)
     return np.array([meanings[cell] for cell in cells], dtype=float if numeric else object)
 
 
-def _meaning(cell: str, attribute: Attribute, numeric: bool, any_category: bool) -> str | float:
+def _meaning(cell: str, numeric: bool, declared: set[str] | None) -> str | float:
     if cell.strip() in _MISSING:
         return math.nan
     text = unquote(cell)
     if numeric and "_" not in text:
         return float(text)
-    if not numeric and (any_category or attribute.kind != "nominal" or text in attribute.values):
+    if not numeric and (declared is None or text in declared):
         return text
     raise ValueError(text)

@@ -1,16 +1,21 @@
 """The header of a KEEL or ARFF file, and the comma-separated lists that both formats use."""
 
 import re
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pymoo_fuzzy.files._text import quote, quote_all, tidy
+from pymoo_fuzzy.data.spelling import tidy
+from pymoo_fuzzy.files._sizes import check_width
+from pymoo_fuzzy.files._text import quote, quote_all
 
 NUMERIC_KINDS = ("real", "integer", "numeric")
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _LIST_ITEM = re.compile(rf"(?:^|,)\s*+((?:{_QUOTED})(?=\s*+(?:,|$))|[^,]*+)")
 _BEFORE_COMMENT = re.compile(rf"((?:{_QUOTED}|\\.|\S|\s(?!%))*+)")
+_BEFORE_PERCENT = re.compile(rf"((?:{_QUOTED}|\\.|[^%])*+)")
+_SPACED_ITEM = re.compile(rf"(?:{_QUOTED}|[^\s,])++")
 _DIRECTIVE = re.compile(r"@([a-z]+)\s*(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(
     rf"(?P<name>{_QUOTED}|[^\s{{]++(?:\s++[^\s{{\[]++)*?)\s*+"
@@ -27,24 +32,35 @@ class Attribute:
 
     line: int
     kind: str
-    values: frozenset[str] = frozenset()
+    values: tuple[str, ...] = ()
     domain: tuple[float, float] | None = None
 
 
 @dataclass
 class Header:
-    """The declared columns by name, in file order, and their roles where stated."""
+    """The declared columns by name, in file order, their roles, and the weights of the rows."""
 
     attributes: dict[str, Attribute] = field(default_factory=dict)
     inputs: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
+    # Unlike an ndarray, this can be compared as a whole, which pandas does with attrs.
+    weights: array = field(default_factory=lambda: array("d"))
 
 
-def strip_comment(line: str) -> str:
-    """Remove the padding of a line and a comment, which a value such as 50% does not start."""
+def strip_comment(line: str, percent_in_values: bool = True) -> str:
+    """Remove the padding of a line and a comment, which a value such as 50% may not start."""
     if "%" in line:
-        line = _BEFORE_COMMENT.split(" " + line, maxsplit=1)[1]
+        before = _BEFORE_COMMENT if percent_in_values else _BEFORE_PERCENT
+        line = before.split(" " + line, maxsplit=1)[1]
     return line.strip()
+
+
+def split_row(line: str, width: int) -> list[str]:
+    """Split a row at its commas, or as Weka also allows at its tabs and spaces."""
+    row = split_list(line)
+    if len(row) < width and (len(row) == 1 or "\t" in line) and all(map(str.strip, row)):
+        return _SPACED_ITEM.findall(line)
+    return row
 
 
 def split_list(text: str) -> list[str]:
@@ -83,6 +99,7 @@ def read_header(lines: Iterator[tuple[int, str]]) -> Header:
                 raise ValueError(f"line {number}: no @attribute line comes before @data")
             if rest:
                 raise ValueError(f"line {number}: move {quote(rest)} to the line below @data")
+            check_width(len(header.attributes))
             return header
         elif directive != "relation":
             raise ValueError(
@@ -101,7 +118,7 @@ def _read_attribute(number: int, text: str) -> tuple[str, Attribute]:
         )
     name = unquote(match["name"])
     if match["values"] is not None:
-        values = frozenset(map(unquote, split_list(match["values"])))
+        values = tuple(dict.fromkeys(map(unquote, split_list(match["values"]))))
         return name, Attribute(number, "nominal", values)
     kind = match["kind"].lower()
     if kind not in (*NUMERIC_KINDS, "string", "date"):

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pymoo_fuzzy.files._needs import Needs
+from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._text import quote, quote_all
 
 # The layout of a table is judged from this many rows that are not empty.
@@ -21,17 +19,15 @@ _NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
 
 @dataclass
 class Grid:
-    """The cells of a table: Arrow arrays of text still to be typed, or series that have a type.
+    """The cells below a header, in which columns of text are still to be typed.
 
-    ``lines`` holds each row's place in the file, which messages call a ``unit``. The
+    ``locate`` names the place in the file of a row of ``cells``, or with -1 of the header.
     ``decimal_mark`` is the one that the format implies, if it implies any.
     """
 
     header: list[str]
-    header_line: int
-    columns: list[pa.ChunkedArray | pd.Series]
-    lines: np.ndarray
-    unit: str
+    cells: pa.Table
+    locate: Callable[[int], str]
     decimal_mark: str | None
 
 
@@ -40,14 +36,14 @@ def is_blank(cells: Sequence[str]) -> bool:
     return not any(map(str.strip, cells))
 
 
-def find_header(head: dict[int, list[str]], needs: Needs, unit: str) -> int:
+def find_header(head: dict[int, list[str]], expected: ExpectedColumns, unit: str) -> int:
     """Give the line of the header, from the first rows that are not blank, by line."""
     if not head:
         raise ValueError("the file is empty")
     lines = list(head)
-    rows = [[cell.strip() for cell in row] for row in head.values()]
-    if needs.columns:
-        found = [len(needs.columns.intersection(needs.spell(row))) for row in rows]
+    rows = [list(map(str.strip, row)) for row in head.values()]
+    if expected.needed:
+        found = [len(expected.needed.intersection(expected.spell(row))) for row in rows]
         if any(found):
             return lines[found.index(max(found))]
 
@@ -65,12 +61,12 @@ def find_header(head: dict[int, list[str]], needs: Needs, unit: str) -> int:
     return lines[index]
 
 
-def name_columns(header: list[str], needs: Needs, place: str) -> list[str]:
+def name_columns(header: list[str], expected: ExpectedColumns, place: str) -> list[str]:
     """Give every column a name of its own."""
     names: dict[str, None] = {}
     counts = Counter(header)
     for position, name in enumerate(header, 1):
-        if name and counts[name] > 1 and needs.uses(name):
+        if name and counts[name] > 1 and (expected.uses(name) or name in expected.verbatim):
             raise ValueError(
                 f"{place}: {counts[name]} columns are named {quote(name)}; rename them"
             )
@@ -87,31 +83,27 @@ def _over_index(row: list[str]) -> bool:
     return not row[0] and all(row[1:])
 
 
-def _recurs(row: list[str], position: int, below: list[list[str]]) -> bool:
-    # A header that is repeated further down says nothing about its own cells.
-    return any(
-        other[position : position + 1] == [row[position]] and other != row for other in below
-    )
+def _recurring(row: list[str], below: list[list[str]]) -> set[str]:
+    """Give the cells of a row that their column holds again, other than in a repeated header."""
+    others = (other for other in below if other != row)
+    return {a for other in others for a, b in zip(row, other, strict=False) if a and a == b}
 
 
 def _only_names(row: list[str], below: list[list[str]]) -> bool:
-    named = [position for position, cell in enumerate(row) if cell]
+    last = max(position for position, cell in enumerate(row) if cell)
     # A row that is wider than all the rows below it is a ragged one.
-    return any(len(other) > named[-1] for other in below) and not any(
-        _NUMBER.fullmatch(row[position]) or _recurs(row, position, below) for position in named
-    )
+    is_ragged = all(len(other) <= last for other in below)
+    return not (is_ragged or any(map(_NUMBER.fullmatch, row)) or _recurring(row, below))
 
 
 def _like_data(row: list[str], below: list[list[str]]) -> bool:
-    numbers = [cell for cell in row if _NUMBER.fullmatch(cell)]
-    words = [i for i, cell in enumerate(row) if cell and not _NUMBER.fullmatch(cell)]
-    recurring = [_recurs(row, position, below) for position in words]
-    if words and all(recurring):
-        return True
-    # Years, wavelengths and pandas' default names are numbers too, but they come in order.
-    values = pd.to_numeric(numbers, errors="coerce")
-    steps = [after - before for before, after in pairwise(values)]
-    ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    numbers = list(filter(_NUMBER.fullmatch, row))
+    words = [cell for cell in row if cell and not _NUMBER.fullmatch(cell)]
     if not words:
         return numbers != [str(i) for i in range(len(numbers))]
-    return len(numbers) > len(words) and not ordered
+    # Years and wavelengths are numbers too, but they come in order.
+    values = pd.Index(pd.to_numeric(numbers, errors="coerce"))
+    in_order = values.is_unique and (
+        values.is_monotonic_increasing or values.is_monotonic_decreasing
+    )
+    return _recurring(row, below).issuperset(words) or (len(numbers) > len(words) and not in_order)

@@ -1,86 +1,140 @@
 """Turn the cells of a CSV, TSV, Excel or Parquet file into a frame."""
 
-from pathlib import Path
+import re
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pymoo_fuzzy.files._binary import read_excel, read_parquet
-from pymoo_fuzzy.files._columns import is_text, type_columns
-from pymoo_fuzzy.files._delimited import read_delimited
+from pymoo_fuzzy.data.cells import CellError, type_cells
+from pymoo_fuzzy.data.numerals import to_integers_if_whole
+from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import Grid, name_columns
-from pymoo_fuzzy.files._needs import Needs
 from pymoo_fuzzy.files._text import quote
 
-# pandas warns about a frame of more separate arrays than this, and copying joins them.
-_MOST_SEPARATE_COLUMNS = 90
+_TOTAL = re.compile(r"\s*(grand |sub)?(totals?|sum)\s*:?\s*", re.IGNORECASE)
 
 
-def read_plain_table(path: Path, needs: Needs) -> pd.DataFrame:
-    """Read a table that declares nothing but its column names."""
-    suffix = path.suffix.lower()
-    grid = {".parquet": read_parquet, ".xlsx": read_excel}.get(suffix, read_delimited)(path, needs)
-    grid.columns = [pc.utf8_trim_whitespace(c) if is_text(c) else c for c in grid.columns]
-    _drop_empty_columns(grid, needs)
-    # A missing value in a single column looks just like a blank line. Parquet has no blank lines.
-    if len(grid.columns) > 1 and suffix != ".parquet":
-        _drop_empty_rows(grid)
-    if not len(grid.lines):
+def trim(grid: Grid, expected: ExpectedColumns) -> Grid:
+    """Remove the empty rows and columns of a sheet or text file, and refuse what is no data."""
+    kept = [i for i, name in enumerate(grid.header) if name or _filled(grid.cells[i]).any()]
+    header, cells = [grid.header[i] for i in kept], grid.cells.select(kept)
+    is_row = np.zeros(len(cells), dtype=bool)
+    for column in cells.itercolumns():
+        is_row |= _filled(column)
+        if is_row.all():
+            break
+    # A missing value in a single column looks just like a blank line.
+    if len(header) > 1 and not is_row.all():
+        cells = cells.filter(is_row)
+    places = np.append(np.flatnonzero(is_row | (len(header) == 1)), -1)
+    trimmed = replace(grid, header=header, cells=cells, locate=lambda i: grid.locate(places[i]))
+    if len(cells):
+        _refuse_repeated_header(trimmed)
+        _refuse_totals(trimmed)
+        if expected.needed is None and not header[-1]:
+            _refuse_side_note(trimmed)
+    return trimmed
+
+
+def to_frame(
+    grid: Grid, expected: ExpectedColumns, categorical: Mapping[str, bool] = {}
+) -> pd.DataFrame:
+    """Name and type the columns. `categorical` tells of each declared one if it is ordered."""
+    if not len(grid.cells):
         raise ValueError("there are no rows below the header")
-    place = f"{grid.unit} {grid.header_line}" if grid.header_line else "the header"
-    names = name_columns(grid.header, needs, place)
-    _refuse_repeated_header(grid)
-    return pd.DataFrame(type_columns(grid, names, needs), copy=len(names) > _MOST_SEPARATE_COLUMNS)
+    names = name_columns(grid.header, expected, grid.locate(-1))
+    typed, texts = dict.fromkeys(names), {}
+    for name, column in zip(names, grid.cells.columns, strict=True):
+        if name in expected.verbatim:
+            typed[name] = _as_written(column)
+        elif name in categorical:
+            typed[name] = pd.Categorical(column.to_pandas(), ordered=categorical[name])
+        elif _is_text(column.type):
+            texts[name] = column
+        else:
+            typed[name] = _from_arrow(column)
+    try:
+        typed |= type_cells(
+            texts,
+            grid.decimal_mark,
+            as_text=expected.text,
+            as_numbers=expected.needed or (),
+            checked=set(filter(expected.uses, names)),
+        )
+    except CellError as error:
+        cell = f"{quote(error.text)} in column {quote(error.name)}"
+        raise ValueError(f"{grid.locate(error.row)}: {cell} {error}") from None
+    return pd.DataFrame(typed)
 
 
-def _filled(column: pa.ChunkedArray | pd.Series) -> np.ndarray:
-    if isinstance(column, pd.Series):
-        return column.notna().to_numpy()
-    return np.array(pc.not_equal(column, "") if is_text(column) else column.is_valid(), dtype=bool)
+def _is_text(kind: pa.DataType) -> bool:
+    values = kind.value_type if pa.types.is_dictionary(kind) else kind
+    return pa.types.is_string(values) or pa.types.is_large_string(values)
 
 
-def _drop_empty_columns(grid: Grid, needs: Needs) -> None:
-    for position in reversed(range(len(grid.header))):
-        if grid.header[position]:
-            continue
-        column = grid.columns[position]
-        filled = _filled(column)
-        if not filled.any():
-            del grid.header[position], grid.columns[position]
-        elif needs.columns is None and position == len(grid.header) - 1 and filled.mean() <= 0.5:
-            # A note beside the table would otherwise become the default target.
-            row = int(filled.argmax())
-            raise ValueError(
-                f"{grid.unit} {grid.lines[row]}: {quote(str(column[row]))} stands to the right "
-                "of the last named column; remove it, or give its column a name"
-            )
+def _as_written(column: pa.ChunkedArray) -> pd.Series:
+    if pa.types.is_dictionary(column.type):
+        return column.to_pandas().astype(object)
+    if pa.types.is_temporal(column.type):
+        return column.to_pandas().astype(str).where(np.array(column.is_valid()))
+    return column.cast(pa.string()).to_pandas()
 
 
-def _drop_empty_rows(grid: Grid) -> None:
-    keep = np.zeros(len(grid.lines), dtype=bool)
-    for column in grid.columns:
-        keep |= _filled(column)
-        if keep.all():
-            return
-    grid.lines = grid.lines[keep]
-    for position, column in enumerate(grid.columns):
-        typed = isinstance(column, pd.Series)
-        grid.columns[position] = column[keep] if typed else column.filter(keep)
+def _from_arrow(column: pa.ChunkedArray) -> np.ndarray | pd.Series:
+    if pa.types.is_null(column.type):
+        return np.full(len(column), np.nan)
+    if pa.types.is_nested(column.type):
+        return column.to_pandas(types_mapper=pd.ArrowDtype)
+    if pa.types.is_decimal(column.type):
+        column = column.cast(pa.string()).cast(pa.float64())
+    if column.type == pa.float64():
+        return to_integers_if_whole(column.to_numpy())
+    return column.to_pandas()
+
+
+def _filled(column: pa.ChunkedArray) -> np.ndarray:
+    if column.type == pa.string():
+        return np.array(pc.not_equal(pc.utf8_trim_whitespace(column), "").fill_null(False))
+    return np.array(column.is_valid())
 
 
 def _refuse_repeated_header(grid: Grid) -> None:
-    same = np.ones(len(grid.lines), dtype=bool)
     # Numbers as names, such as pandas' default 0 and 1, may well be a row too.
     if not any(character.isalpha() for name in grid.header for character in name):
         return
-    for name, column in zip(grid.header, grid.columns, strict=True):
-        if not is_text(column) or not same.any():
+    same = np.ones(len(grid.cells), dtype=bool)
+    for name, column in zip(grid.header, grid.cells.itercolumns(), strict=True):
+        if column.type != pa.string() or not same.any():
             return
-        same &= np.array(pc.equal(column, name), dtype=bool)
+        same &= np.array(pc.equal(pc.utf8_trim_whitespace(column), name).fill_null(not name))
     if same.any():
+        place = grid.locate(int(same.argmax()))
+        raise ValueError(f"{place} repeats the header, as if two files were joined; remove it")
+
+
+def _refuse_totals(grid: Grid) -> None:
+    """Refuse a last row whose first text is Total, unless that is a category of its column."""
+    last = len(grid.cells) - 1
+    for column in grid.cells.itercolumns():
+        label = column[last].as_py()
+        if label is None:
+            continue
+        is_total = last > 1 and isinstance(label, str) and _TOTAL.fullmatch(label)
+        if is_total and pc.index(column, label).as_py() == last:
+            raise ValueError(f"{grid.locate(last)} holds totals ({quote(label)}); remove it")
+        return
+
+
+def _refuse_side_note(grid: Grid) -> None:
+    """Refuse a note beside the table, which would otherwise become the default target."""
+    filled = _filled(grid.cells[-1])
+    if filled.mean() <= 0.5:
+        row = int(filled.argmax())
         raise ValueError(
-            f"{grid.unit} {grid.lines[same.argmax()]} repeats the header, as if two files were "
-            "joined; remove it"
+            f"{grid.locate(row)}: {quote(str(grid.cells[-1][row]))} stands to the right "
+            "of the last named column; remove it, or give its column a name"
         )

@@ -1,5 +1,6 @@
 """Read data files into pandas objects."""
 
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
@@ -8,19 +9,29 @@ from unicodedata import normalize
 
 import pandas as pd
 
+from pymoo_fuzzy.data.numerals import SPREADSHEET_ERRORS
+from pymoo_fuzzy.data.spelling import respell, without_case
+from pymoo_fuzzy.files._delimited import read_delimited
+from pymoo_fuzzy.files._excel import read_excel
+from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._keel import check_classes, declared_features, declared_target, read_keel
 from pymoo_fuzzy.files._keel_header import Header
-from pymoo_fuzzy.files._needs import Needs, as_categories
+from pymoo_fuzzy.files._parquet import read_parquet
+from pymoo_fuzzy.files._tables import to_frame, trim
 from pymoo_fuzzy.files._text import quote, quote_all
 
 DATA_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 """The suffixes of the files that are read, in any letter case."""
 # "NA" and "None" are not here, because real classes have those names.
-_NO_CLASS = ("?", "n/a", "#n/a", "nan", "<null>")
+_NO_CLASS = SPREADSHEET_ERRORS | {"?", "n/a", "nan", "<null>"}
 
 
 def read_dataset(
-    path: str | PathLike[str], target: str | None = None, *, drop: Collection[str] = ()
+    path: str | PathLike[str],
+    target: str | None = None,
+    *,
+    drop: Collection[str] = (),
+    categorical: Collection[str] = (),
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Read the features and classes in a KEEL, ARFF, CSV, TSV, Excel or Parquet file.
 
@@ -32,12 +43,15 @@ def read_dataset(
         The class column. By default the declared output, else the last column.
     drop : collection of str, optional
         Columns to leave out. They may hold anything.
+    categorical : collection of str, optional
+        Columns to read as categories, such as numeric codes. They become pandas categoricals.
 
     Returns
     -------
     X : pandas.DataFrame
         The features, with NaN for missing values. For KEEL and ARFF files,
-        ``X.attrs["domains"]`` maps each column with a declared range to ``(low, high)``.
+        ``X.attrs["domains"]`` maps each column with a declared range to ``(low, high)``,
+        and ``X.attrs["sample_weight"]`` holds the weights of the rows, if the file gives any.
     y : pandas.Series
         The class of each row.
 
@@ -49,17 +63,21 @@ def read_dataset(
         If the file cannot be opened.
     """
     with _naming(path) as file:
-        table, header = _read(file, Needs(dropped=frozenset(drop)))
+        table, header = _read(
+            file, ExpectedColumns(text=frozenset(categorical), dropped=frozenset(drop))
+        )
         if target is None:
             target = declared_target(header) if header else table.columns[-1]
-        if absent := [name for name in (target, *drop) if name not in table.columns]:
-            raise ValueError(
-                f"there is no column {quote(str(absent[0]))}; "
-                f"the columns are {quote_all(table.columns)}"
-            )
+        _check_present(table, [target, *drop, *categorical])
         if target in drop:
             raise ValueError(f"the target {quote(target)} cannot be left out; name another")
+        for name in categorical:
+            if not isinstance(table[name].dtype, pd.CategoricalDtype):
+                table[name] = pd.Categorical(respell(table[name], ()))
+        # Classes are plain values, so that one which is declared but has no rows is no class.
         y = table.pop(target)
+        if isinstance(y.dtype, pd.CategoricalDtype):
+            y = pd.Series(y.to_numpy(), name=target)
         table = table.drop(columns=list(drop)) if drop else table
         if header:
             check_classes(y, header.attributes[target])
@@ -67,6 +85,10 @@ def read_dataset(
             table = table if len(features) == table.shape[1] else table[features].copy()
             domains = {name: header.attributes[name].domain for name in features}
             table.attrs["domains"] = {name: pair for name, pair in domains.items() if pair}
+            if any(weight != 1 for weight in header.weights):
+                table.attrs["sample_weight"] = header.weights
+                message = f"{path}: the rows have weights, which count only if fit is given"
+                warnings.warn(f"{message} sample_weight=X.attrs['sample_weight'].", stacklevel=2)
         else:
             _check_spelling(y)
         if table.columns.empty:
@@ -78,6 +100,8 @@ def read_table(
     path: str | PathLike[str],
     categories: Mapping[str, Collection[str]] | None = None,
     columns: Iterable[str] | None = None,
+    *,
+    verbatim: Collection[str] = (),
 ) -> pd.DataFrame:
     """Read every column of a data file, such as the rows that a model is to predict.
 
@@ -91,6 +115,9 @@ def read_table(
     columns : iterable of str, optional
         The columns that the model needs, which help to find the header. Those that are not in
         ``categories`` are expected to hold numbers. Other columns may hold anything.
+    verbatim : collection of str, optional
+        Columns to give as the text in the file, such as identifiers: ``007``, ``1.50`` and ``NA``
+        stay as they are, and only an empty cell is missing.
 
     Returns
     -------
@@ -105,12 +132,14 @@ def read_table(
     OSError
         If the file cannot be opened.
     """
-    needs = Needs(categories or {}, None if columns is None else frozenset(columns))
+    known = categories or {}
+    needed = None if columns is None else frozenset(columns)
     with _naming(path) as file:
-        table, _ = _read(file, needs)
-    for name, known in needs.categories.items():
-        if name in table.columns:
-            table[name] = as_categories(table[name], known)
+        table, _ = _read(file, ExpectedColumns(needed, frozenset(known), frozenset(verbatim)))
+        _check_present(table, verbatim)
+    for name in known:
+        if name in table.columns and name not in verbatim:
+            table[name] = respell(table[name], known[name])
     return table
 
 
@@ -121,6 +150,14 @@ def _naming(path: str | PathLike[str]) -> Iterator[Path]:
         yield Path(path)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+def _check_present(table: pd.DataFrame, names: Iterable[str]) -> None:
+    if absent := [name for name in names if name not in table.columns]:
+        raise ValueError(
+            f"there is no column {quote(str(absent[0]))}; "
+            f"the columns are {quote_all(table.columns)}"
+        )
 
 
 def _check_spelling(classes: pd.Series) -> None:
@@ -134,7 +171,7 @@ def _check_spelling(classes: pd.Series) -> None:
             )
         # Short codes such as Aa and AA may differ in case alone.
         if isinstance(text, str) and len(text) > 2:
-            first = spellings.setdefault(normalize("NFKC", text).lower().rstrip("."), text)
+            first = spellings.setdefault(without_case(normalize("NFKC", text)).rstrip("."), text)
             if first != text:
                 raise ValueError(
                     f"the classes {quote(first)} and {quote(text)} in column {column} differ only "
@@ -142,7 +179,7 @@ def _check_spelling(classes: pd.Series) -> None:
                 )
 
 
-def _read(path: Path, needs: Needs) -> tuple[pd.DataFrame, Header | None]:
+def _read(path: Path, expected: ExpectedColumns) -> tuple[pd.DataFrame, Header | None]:
     suffix = path.suffix.lower()
     if suffix not in DATA_SUFFIXES:
         raise ValueError(
@@ -150,8 +187,8 @@ def _read(path: Path, needs: Needs) -> tuple[pd.DataFrame, Header | None]:
             f"save the table as one of {', '.join(DATA_SUFFIXES)}"
         )
     if suffix in (".dat", ".arff"):
-        return read_keel(path, needs)
-    # Imported here, so that reading a KEEL file does not load Arrow's readers.
-    from pymoo_fuzzy.files._tables import read_plain_table
-
-    return read_plain_table(path, needs), None
+        return read_keel(path, expected)
+    if suffix == ".parquet":
+        return read_parquet(path, expected), None
+    grid = read_excel(path, expected) if suffix == ".xlsx" else read_delimited(path, expected)
+    return to_frame(trim(grid, expected), expected), None

@@ -73,9 +73,9 @@ def test_text_forms_give_the_same_frame(write, name, n_rows):
 def test_typed_forms_give_the_same_frame(tmp_path):
     table = loans(8)
     table.to_parquet(tmp_path / "plain.parquet")
-    table.astype({"city": "category"}).set_index("age").to_parquet(tmp_path / "index.parquet")
+    table.set_index("age").to_parquet(tmp_path / "index.parquet")
     table.to_excel(tmp_path / "plain.XLSX", index=False, engine="openpyxl")
-    with pd.ExcelWriter(tmp_path / "dressed.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "dressed.xlsx", engine="openpyxl") as book:
         pd.DataFrame({"Notes": ["By hand"]}).to_excel(book, sheet_name="notes", index=False)
         table.to_excel(book, sheet_name="data", index=False, startrow=3, startcol=2)
         book.sheets["data"]["A1"] = "Loans"
@@ -107,6 +107,8 @@ def test_floats_come_back_exactly(write, n_rows, options):
         ("1,5 €|(2 €)|−3 €", [1.5, -2, -3]),
         ("12.3%|7 %", [0.123, 0.07]),
         ("1E3|.5|-inf", [1000, 0.5, -np.inf]),
+        ("1|#DIV/0!|#VALUE!|#REF!|2.5", [1, NAN, NAN, NAN, 2.5]),
+        ("１２|３．５|－7", [12, 3.5, -7]),
         ("TRUE|false|", [True, False, NAN]),
         ("None||NA", ["None", NAN, "NA"]),
         ("2|4|5more|4|5more", ["2", "4", "5more", "4", "5more"]),
@@ -141,6 +143,7 @@ def test_the_rest_of_the_file_settles_the_decimal_mark(write, text, expected):
         ("Sales\n2019,2020,class\n5,3,x\n2,2,y", ["2019", "2020", "class"]),
         ("Title\nSubtitle\na,b\nx,y\nx,z", ["a", "b"]),
         ("Size, cm;Mass, kg\n1,5;2\n2,5;3", ["Size, cm", "Mass, kg"]),
+        ('"a" "b"\n"1" 5 "x y"\n"2" 6 "z"', ["column 1", "a", "b"]),
         ("a  b\n1  x\n22 y", ["a", "b"]),
     ],
 )
@@ -166,6 +169,13 @@ def test_headers(write, text, names):
         ("a,b\n" + "1,x\n" * 300 + "1,5,x", "line 302: expected 2 values"),
         ('a,b\n1,x\n2,"y\n3,x\n', "line 3: a quote is never closed"),
         ("a,b\n" + "1,x\n" * 300 + '2,"y\n3,x\n', "line 302: a quote is never closed"),
+        ('a,b,c\n1,"x",u\n2,"y,u\n3,"x",v\n', "line 3: a quote is never closed"),
+        ("a,b\r\n" + '1,"x"\r\n' * 300 + '2,"y\r\n3,"x"', "line 302: a quote is never closed"),
+        ('a,"b\n1,"x"\n2,"y"\n', "line 1: a quote is never closed"),
+        ("a,b\n\n1,x,\n \n\n2,y\n3,x,4", "line 7: expected 2 values"),
+        ("a\tb\n1\t5\tx\n2\t6\ty", "line 2: expected 2 values .* give each column one name"),
+        ("b,a\nx,1\ny,2\nTotal,3\n\n", "line 4 holds totals"),
+        ("a,b\n1,x\n2,#REF!", "'#REF!' in column 'b' marks a missing value"),
         ("a,b,\n1,x,\n2,y,check\n3,x,", "line 3: 'check' stands to the right"),
         ("a,a,b\n1,2,x", "line 1: 2 columns are named 'a'"),
         ("a,b\nx,y\na,b\nx,y", "line 3 repeats the header"),
@@ -272,3 +282,55 @@ def test_a_single_column_keeps_its_missing_values(write, columns, repeats):
 
 def test_a_single_column_of_decimal_commas(write):
     assert list(read_table(write("a\n1,5\n2,5\n"), columns=["a"])["a"]) == [1.5, 2.5]
+
+
+def test_quotes_that_are_sound_are_read(write):
+    path = write('a,b\n12" pipe,1\n"two\nlines, ""q""",2\n"x, ""y""" , 3\n')
+    assert read_table(path).to_dict("list") == {
+        "a": ['12" pipe', 'two\nlines, "q"', 'x, "y"'],
+        "b": [1, 2, 3],
+    }
+
+
+@pytest.mark.parametrize(
+    ("late", "expected"), [("007", "007"), ("NA", NAN), ("2,5", 2.5), ("1" * 17, "1" * 17)]
+)
+def test_a_cell_far_down_counts_like_one_at_the_top(write, late, expected):
+    column = read_table(write("a;b\n" + "1;2\n" * 500 + f"{late};3"))["a"]
+    np.testing.assert_equal(column.iloc[-1], expected)
+
+
+def test_each_column_of_a_wide_table_gets_its_own_type(write):
+    table = pd.concat([loans(20).add_suffix(f" {i}") for i in range(100)], axis=1)
+    pd.testing.assert_frame_equal(read_table(write(csv(table))), table, check_exact=True)
+
+
+def test_too_many_columns_are_refused(write):
+    with pytest.raises(ValueError, match="200000 columns; the limit is 20000 features"):
+        read_dataset(write("a," * 199_999 + "a\n" + "1," * 199_999 + "1\n"))
+
+
+def test_letter_case_is_left_for_the_model_to_match(write):
+    table = read_table(write("a,b\nNo,x\nno,y"), {"a": ["no", "yes"], "b": [" x", " y"]})
+    assert table.to_dict("list") == {"a": ["No", "no"], "b": [" x", " y"]}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_verbatim_and_categorical_columns(tmp_path, suffix):
+    keys = ["007", "1.50", "12345678901234567891", "NA", None]
+    table = pd.DataFrame({"key": keys, "site": [3, 1, 2, 3, 1], "class": list("ababa")})
+    path = tmp_path / f"data.{suffix}"
+    getattr(table, {"xlsx": "to_excel"}.get(suffix, f"to_{suffix}"))(path, index=False)
+    result = read_table(
+        path, columns=["class"], categories={"class": "ab"}, verbatim=["key", "site"]
+    )
+    assert list(result["key"].fillna("gap")) == [*keys[:4], "gap"]
+    assert list(result["site"]) == list("31231")
+    X, _ = read_dataset(path, drop=["key"], categorical=["site"])
+    pd.testing.assert_series_equal(
+        X["site"], pd.Series(list("31231"), dtype="category", name="site")
+    )
+    with pytest.raises(ValueError, match="no column 'ky'"):
+        read_table(path, verbatim=["ky"])
+    with pytest.raises(ValueError, match="no column 'sight'"):
+        read_dataset(path, drop=["key"], categorical=["sight"])

@@ -20,7 +20,7 @@ CLEAN = """@relation loans
 """
 FEATURES = pd.DataFrame(
     {"rate": [0.28, np.nan, 9.5], "age": [30, 41, 65], "home": ["own", "rent", np.nan]}
-)
+).astype({"home": "category"})
 
 
 @pytest.fixture
@@ -48,6 +48,10 @@ def write(tmp_path):
         ("own, positive", "'own', positive  "),
         ("negative}", "negative, unused}"),
         ("0.28", ".28"),
+        ("0.28, 30, own, positive", "0.28\t30\t'own'\tpositive"),
+        ("0.28, 30, own, positive", "0.28 30 own  positive"),
+        ("0.28, 30, own, positive", "0.28, 30, own, positive, {1}"),
+        ("own, positive", "own, positive% a comment, with a comma"),
         ("\n", "\r\n"),
         ("positive\n", "positive\r\r\n"),
         ("@relation", "\ufeff% it's a comment\n\n@relation"),
@@ -84,6 +88,18 @@ def test_arff(write):
     assert list(X["note"]) == ["it's, here", "O'Neil", "x"]
     assert X["day"][0] == "2020-01-02"
     assert list(y) == ["5 %, or so", "50%", "?"]
+
+
+def test_declared_categories_keep_their_order_even_if_they_are_numbers(write):
+    X, _ = read_dataset(write("@attribute a {30, 4, 1}\n@attribute b {x, y}\n@data\n1,x\n30,y"))
+    assert (list(X["a"]), list(X["a"].cat.categories)) == (["1", "30"], ["30", "4", "1"])
+
+
+def test_the_weights_of_rows_are_kept(write):
+    with pytest.warns(UserWarning, match="the rows have weights"):
+        X, _ = read_dataset(write(CLEAN.replace("rent, positive", "rent, positive, {2.5}")))
+    pd.testing.assert_frame_equal(X, FEATURES)
+    assert list(X.attrs["sample_weight"]) == [1, 2.5, 1]
 
 
 def test_only_inputs_are_features_and_one_output_does_not_leak_another(write):

@@ -1,0 +1,57 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from pymoo_fuzzy.files import _parquet
+from pymoo_fuzzy.files.datasets import read_dataset, read_table
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "data.parquet"
+
+
+def test_declared_categories_keep_their_type_and_order(path):
+    table = pd.DataFrame(
+        {
+            "site": pd.Categorical(["7", "12", None]),
+            "code": pd.Categorical([7, 12, 7]),
+            "size": pd.Categorical(["S", "L", "S"], ["S", "M", "L"], ordered=True),
+            "class": pd.Categorical(["a", "b", "a"], ["a", "b", "unused"]),
+        }
+    )
+    table.to_parquet(path)
+    X, y = read_dataset(path)
+    pd.testing.assert_frame_equal(X, table.drop(columns="class"))
+    assert y.value_counts().to_dict() == {"a": 2, "b": 1}
+
+
+@pytest.mark.parametrize(
+    ("index", "names"),
+    [(pd.RangeIndex(5, 7, name="key"), ["key", "a"]), (pd.Index([9, 5]), ["a"])],
+)
+def test_only_a_named_index_is_a_column(path, index, names):
+    frame = pd.DataFrame({"a": [1, 2]}, index=index)
+    frame.to_parquet(path)
+    pd.testing.assert_frame_equal(read_table(path), frame.reset_index()[names])
+
+
+def test_a_text_that_repeats_is_held_once(path):
+    notes = pa.DictionaryArray.from_arrays(np.zeros(5_000, np.int32), ["x" * 10_000])
+    parquet.write_table(pa.table({"note": notes, "a": np.arange(5_000)}), path, store_schema=False)
+    for table in (
+        read_table(path),
+        read_table(path, {"note": []}),
+        read_table(path, verbatim=["note"]),
+    ):
+        assert table["note"][0] is table["note"][4_999]
+
+
+def test_the_limit_on_cells_counts_only_what_is_read(path, monkeypatch):
+    monkeypatch.setattr(_parquet, "MAX_PARQUET_CELLS", 4)
+    pd.DataFrame({"note": ["x", "y"], "a": [1, 2], "b": [0, 1]}).to_parquet(path)
+    with pytest.raises(ValueError, match="6 cells; the limit is 4"):
+        read_dataset(path)
+    assert list(read_dataset(path, drop=["note"])[0]) == ["a"]
