@@ -5,7 +5,7 @@ A call to Arrow costs as much as a thousand cells, so short columns are worked o
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, compress
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -94,14 +94,16 @@ def _batches(columns: Columns) -> Iterator[tuple[list[str], pa.ChunkedArray]]:
     size = _BATCH_CELLS // len(columns[names[0]]) + 1 if names else 1
     for start in range(0, len(names), size):
         batch = names[start : start + size]
-        yield batch, pa.chunked_array([chunk for name in batch for chunk in columns[name].chunks])
+        chunks = [chunk for name in batch for chunk in columns[name].chunks]
+        yield batch, pa.chunked_array([pa.concat_arrays(chunks)] if size > 1 else chunks)
 
 
 def _having(columns: Columns, pattern: str) -> set[str]:
     """Name the columns in which some cell holds the regular expression."""
     found: set[str] = set()
     for names, cells in _batches(columns):
-        found.update(compress(names, matches(cells, pattern).reshape(len(names), -1).any(axis=1)))
+        is_found = matches(cells, pattern).reshape(len(names), -1).any(axis=1)
+        found.update(names[place] for place in np.flatnonzero(is_found))
     return found
 
 
@@ -118,8 +120,7 @@ def _plain_numbers(columns: Columns) -> tuple[dict[str, np.ndarray], bool]:
         # A word further down leaves the batch to the general conversion.
         with suppress(pa.ArrowInvalid):
             values = np.array(cells.cast(pa.float64())).reshape(len(names), -1)
-            for name, column, whole in zip(names, values, is_whole(values).all(1), strict=True):
-                numbers[name] = column.astype(np.int64) if whole else column
+            numbers.update(zip(names, map(to_integers_if_whole, values), strict=True))
             has_points = (
                 has_points or not pointed.isdisjoint(names) or (values > np.floor(values)).any()
             )

@@ -15,8 +15,8 @@ from pyarrow import csv as arrow_csv
 
 from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import HEAD_ROWS, Grid, find_header, is_blank
+from pymoo_fuzzy.files._quoting import quote
 from pymoo_fuzzy.files._sizes import check_width
-from pymoo_fuzzy.files._text import open_text, quote
 
 # On a tie the first wins: commas also occur inside numbers and names.
 _SEPARATORS = "\t;,|"
@@ -30,7 +30,8 @@ _QUOTED_ON_ONE_LINE = r'"[^"\r\n]*+(?:""[^"\r\n]*+)*+"'
 
 def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
     """Find the separator and the header of a text file, and read the cells below."""
-    lines = _first_lines(path)
+    written = _first_lines(path)
+    lines = [line.removeprefix("\ufeff") for line in written]
     if lines and (stated := _SEPARATOR_LINE.fullmatch(lines[0])):
         separator, lines[0] = stated[1], "\n"
     else:
@@ -41,7 +42,7 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
     header_line = find_header(head, expected, "line")
     header = expected.spell(head[header_line])
     first_line = min((line for line in rows if line > header_line), default=len(lines) + 1)
-    _checked("".join(lines[header_line - 1 : first_line - 1]), separator, header_line)
+    _checked("".join(lines[header_line - 1 : first_line - 1]).encode(), separator, header_line)
     below = [cells for line, cells in head.items() if line > header_line]
     if below and _lacks_row_names(header, below, lines[first_line - 1]):
         header.insert(0, "")
@@ -49,20 +50,25 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
     while len(header) > max(map(len, below), default=1) and not header[-1]:
         header.pop()
 
+    def body() -> bytes:
+        with path.open("rb") as file:
+            file.seek(len("".join(written[: first_line - 1]).encode()))
+            return _checked(file.read(), separator, first_line)
+
     def locate(row: int) -> str:
         if row < 0:
             return f"line {header_line}"
-        body = io.StringIO(_body(path, first_line, separator).decode(), newline="")
-        starts = (line for line, cells in _split(body, separator) if cells or len(header) == 1)
+        text = io.StringIO(body().decode(), newline="")
+        starts = (line for line, cells in _split(text, separator) if cells or len(header) == 1)
         return f"line {first_line - 1 + next(islice(starts, row, None))}"
 
-    cells = _parse(_body(path, first_line, separator), separator, header, locate)
+    cells = _parse(body(), separator, header, locate)
     # Where the comma is not the separator, it may well be the decimal mark.
     return Grid(header, cells, locate, "." if separator == "," else None)
 
 
 def _first_lines(path: Path) -> list[str]:
-    with open_text(path) as file:
+    with path.open(encoding="utf-8", newline="") as file:
         lines = list(islice(file, _MIN_HEAD_LINES)) + file.readlines(_HEAD_CHARACTERS)[:HEAD_ROWS]
     if any("\0" in line for line in lines):
         raise ValueError("the file holds NUL characters; save it as plain UTF-8 text")
@@ -91,7 +97,7 @@ def _find_separator(lines: list[str], expected: ExpectedColumns, spaces: bool) -
         if separator == " " and (widths.total() < len(rows) or agreeing < len(rows) - 1):
             continue
         needed = expected.needed or frozenset()
-        named = next((cells for cells in rows if needed & set(expected.spell(cells))), None)
+        named = next((row for row in rows if needed and needed & set(expected.spell(row))), None)
         if named or agreeing >= min(2, len(rows)):
             # A header that is one cell is best left so: its rows may hold decimal commas.
             scores[separator] = (bool(named), agreeing if not named or len(named) > 1 else 0)
@@ -104,26 +110,22 @@ def _lacks_row_names(header: list[str], below: list[list[str]], first_line: str)
     return first_line.startswith('"') and len(names) == len(below)
 
 
-def _body(path: Path, first_line: int, separator: str) -> bytes:
-    with open_text(path) as file:
-        for _ in range(first_line - 1):
-            file.readline()
-        return _checked(file.read(), separator, first_line).encode()
-
-
-def _checked(text: str, separator: str, first_line: int) -> str:
+def _checked(text: bytes, separator: str, first_line: int) -> bytes:
     """Refuse an open quote, which swallows rows; remove spaces that hide a quote from Arrow."""
+    if not text.isascii():
+        text.decode()  # raises if it is not UTF-8
     inside_cell = rf"[^{re.escape(separator)}\r\n]"
-    if separator == " " or ('"' in text and ' "' in text):
-        text = re.sub(rf"(?<!{inside_cell})(?: *+({_QUOTED})| ++)", r"\1", text)
+    has_quotes = b'"' in text
+    if separator == " " or (has_quotes and b' "' in text):
+        text = re.sub(rf"(?<!{inside_cell})(?: *+({_QUOTED})| ++)".encode(), rb"\1", text)
     sound = (
         r'[^"]++'
         rf'|(?<={inside_cell})"'  # as in 12" pipe
         rf"|{_QUOTED_ON_ONE_LINE}"
         rf"|{_QUOTED} *(?!{inside_cell})"
     )
-    if '"' in text and (unclosed := re.match(f'(?:{sound})*+"', text)):
-        line = first_line + len(re.findall(r"\r\n?|\n", unclosed[0]))
+    if has_quotes and (unclosed := re.match(f'(?:{sound})*+"'.encode(), text)):
+        line = first_line + len(unclosed[0].splitlines()) - 1
         raise ValueError(f"line {line}: a quote is never closed; close or remove it")
     return text
 

@@ -18,7 +18,7 @@ from pymoo_fuzzy.data.spelling import category_text
 from pymoo_fuzzy.files._excel_survey import SheetSurvey, survey_sheets
 from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import HEAD_ROWS, Grid, find_header, is_blank
-from pymoo_fuzzy.files._text import quote
+from pymoo_fuzzy.files._quoting import quote
 
 
 def read_excel(path: Path, expected: ExpectedColumns) -> Grid:
@@ -78,7 +78,7 @@ def _to_arrow(cells: np.ndarray, as_text: bool) -> pa.Array:
     is_empty = cells == ""
     kinds = set(map(type, cells[~is_empty]))
     if kinds and kinds <= {datetime.date, datetime.datetime}:
-        return pa.array(pd.to_datetime(np.where(is_empty, None, cells)).as_unit("us"))
+        return pa.array(pd.to_datetime(cells).as_unit("us"))
     if kinds and kinds <= {int, float} and not as_text:
         numbers = np.where(is_empty, np.nan, cells).astype(float)
         # Identifiers too long for a float go on as text.

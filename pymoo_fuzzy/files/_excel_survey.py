@@ -10,8 +10,8 @@ from zipfile import ZipFile
 import numpy as np
 from openpyxl.utils.cell import column_index_from_string, range_boundaries
 
+from pymoo_fuzzy.files._quoting import quote
 from pymoo_fuzzy.files._sizes import check_unpacked_size
-from pymoo_fuzzy.files._text import quote
 from pymoo_fuzzy.limits import MAX_SHEET_CELLS, MAX_SHEET_RATIO
 
 # A cell's address stands in its opening tag. An empty cell that only has a style closes at once.

@@ -21,7 +21,7 @@ from pymoo_fuzzy.files._keel_header import (
     strip_comment,
     unquote,
 )
-from pymoo_fuzzy.files._text import open_text, quote, quote_all
+from pymoo_fuzzy.files._quoting import quote, quote_all
 
 _MISSING = ("?", "<null>", "")
 _MAX_INTEGER_CLASSES = 26
@@ -32,7 +32,7 @@ _WEIGHT = re.compile(r"[,\s]\{\s*+(\d++\.?\d*+(?:[eE][-+]?\d+)?|\.\d++)\s*+\}$")
 
 def read_keel(path: Path, expected: ExpectedColumns) -> tuple[pd.DataFrame, Header]:
     """Read every column of a KEEL or ARFF file, and its header with the weights of the rows."""
-    with open_text(path) as file:
+    with path.open(encoding="utf-8-sig") as file:
         lines = ((n, text) for n, text in enumerate(map(strip_comment, file), 1) if text)
         header = read_header(lines)
         parts: dict[str, list[np.ndarray]] = {name: [] for name in header.attributes}

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pymoo_fuzzy.data.spelling import tidy
+from pymoo_fuzzy.files._quoting import quote, quote_all
 from pymoo_fuzzy.files._sizes import check_width
-from pymoo_fuzzy.files._text import quote, quote_all
 
 NUMERIC_KINDS = ("real", "integer", "numeric")
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pymoo_fuzzy.files._expected import ExpectedColumns
-from pymoo_fuzzy.files._text import quote, quote_all
+from pymoo_fuzzy.files._quoting import quote, quote_all
 
 # The layout of a table is judged from this many rows that are not empty.
 HEAD_ROWS = 200

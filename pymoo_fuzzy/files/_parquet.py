@@ -10,9 +10,9 @@ from pyarrow import parquet
 
 from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import Grid
+from pymoo_fuzzy.files._quoting import quote
 from pymoo_fuzzy.files._sizes import check_unpacked_size, check_width
 from pymoo_fuzzy.files._tables import to_frame
-from pymoo_fuzzy.files._text import quote
 from pymoo_fuzzy.limits import MAX_PARQUET_CELLS
 
 

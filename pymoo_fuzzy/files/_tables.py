@@ -13,7 +13,7 @@ from pymoo_fuzzy.data.cells import CellError, type_cells
 from pymoo_fuzzy.data.numerals import to_integers_if_whole
 from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import Grid, name_columns
-from pymoo_fuzzy.files._text import quote
+from pymoo_fuzzy.files._quoting import quote
 
 _TOTAL = re.compile(r"\s*(grand |sub)?(totals?|sum)\s*:?\s*", re.IGNORECASE)
 
@@ -98,7 +98,7 @@ def _from_arrow(column: pa.ChunkedArray) -> np.ndarray | pd.Series:
 
 def _filled(column: pa.ChunkedArray) -> np.ndarray:
     if column.type == pa.string():
-        return np.array(pc.not_equal(pc.utf8_trim_whitespace(column), "").fill_null(False))
+        return np.array(pc.invert(pc.utf8_is_space(column)).fill_null(False))
     return np.array(column.is_valid())
 
 

@@ -17,8 +17,8 @@ from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._keel import check_classes, declared_features, declared_target, read_keel
 from pymoo_fuzzy.files._keel_header import Header
 from pymoo_fuzzy.files._parquet import read_parquet
+from pymoo_fuzzy.files._quoting import quote, quote_all
 from pymoo_fuzzy.files._tables import to_frame, trim
-from pymoo_fuzzy.files._text import quote, quote_all
 
 DATA_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 """The suffixes of the files that are read, in any letter case."""
@@ -148,6 +148,8 @@ def _naming(path: str | PathLike[str]) -> Iterator[Path]:
     """Put the file's name before the message of any refusal."""
     try:
         yield Path(path)
+    except UnicodeDecodeError:
+        raise ValueError(f"{path}: the file is not UTF-8 text; save it as UTF-8") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
