@@ -96,8 +96,11 @@ def _clean_in_blocks(cleaner: Any, X: np.ndarray, y: np.ndarray) -> tuple[np.nda
     kept = []
     for block in range(n_blocks):
         rows = np.sort(by_class[block::n_blocks])
-        present = np.unique(y[rows])
+        present, sizes = np.unique(y[rows], return_counts=True)
         if len(present) > 1:
+            if n_blocks > 1 and isinstance(cleaner, CondensedNearestNeighbour | OneSidedSelection):
+                # They condense against the block's smallest class, and would wipe that one out.
+                present = present[sizes > sizes.min()]
             targets = [label for label in cleaned_classes if label in present]
             copy = clone(cleaner).set_params(sampling_strategy=targets)
             _fit_resample(copy, np.pad(X[rows], [(0, 0), (0, padding)]), y[rows])

@@ -132,6 +132,13 @@ def test_a_handful_of_rare_rows_survives_in_a_large_table(sampler):
     assert data.class_sizes[0] > 30_000
 
 
+def test_a_class_is_not_wiped_out_for_being_the_smallest_in_a_block():
+    y = np.repeat([0, 1, 2], [30_000, 400, 2])
+    X = np.random.default_rng(0).normal(size=(len(y), 2))
+    data = resample(TrainingSet.from_table(X, y), under.OneSidedSelection())
+    assert data.class_sizes[1] > 200
+
+
 def test_a_strategy_counts_weighted_rows():
     real = two_blobs((100, 30), sample_weight=np.full(130, 1000))
     data = resample(real, over.SMOTE(sampling_strategy={1: 45_000}))
