@@ -103,7 +103,7 @@ class SoftMarking(Marking):
         return accuracy * self.price**n_conditions
 
     def budget(self, data: TrainingSet) -> int:
-        return round(7 + 2.75 * data.abundance + 1.5 * (len(data.classes) - 2))
+        return round(7 + 2.75 * data.minority_doublings + 1.5 * (len(data.classes) - 2))
 
     def least_accuracy(self, data: TrainingSet) -> float:
         # On large data, a gain can be real and still not worth reading another rule.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
-from pymoo_fuzzy.fuzzy.rules import Condition, Rule, numeric_terms
+from pymoo_fuzzy.fuzzy.rules import Condition, Rule, Trapezoid, numeric_terms
 
 
 def membership(partition, labels, x):
@@ -18,12 +18,27 @@ def membership(partition, labels, x):
     return np.nan_to_num(np.interp(x, peaks + partition.shifts[edge] * nearest, heights))
 
 
+def degree(base, condition, values):
+    partition, x = base.partitions[condition.feature], values[:, condition.feature]
+    unknown = np.isnan(x) if partition.numeric else np.isnan(x) | (x < 0)
+    if isinstance(condition, Trapezoid):
+        corners = np.array(condition[1:])
+        finite = np.isfinite(corners)
+        degrees = np.interp(x, corners[finite], np.array([0, 1, 1, 0])[finite])
+    else:
+        degrees = membership(partition, condition.labels, x)
+        if not condition.labels:
+            unknown &= ~np.isnan(x)
+    return np.where(unknown, base.means.get(condition, 0), degrees)
+
+
 def firing(base, values):
-    join = np.prod if base.t_norm == "product" else np.min
-    rows = [
-        join([membership(base.partitions[f], labels, values[:, f]) for f, labels in conditions], 0)
-        for conditions, _, _ in base.rules
-    ]
+    join = {
+        "product": lambda degrees: np.prod(degrees, 0),
+        "minimum": lambda degrees: np.min(degrees, 0),
+        "lukasiewicz": lambda degrees: np.maximum(1 - np.sum(1 - np.array(degrees), 0), 0),
+    }[base.t_norm]
+    rows = [join([degree(base, c, values) for c in rule.conditions]) for rule in base.rules]
     return np.reshape(rows, (len(base.rules), len(values)))
 
 
@@ -48,6 +63,10 @@ def random_rules(data, n_rules, rng):
         else:
             terms = [(0,), (0, 1), *([(0, 2, 4)] if count > 4 else [])]
         conditions += [Condition(feature, labels) for labels in [*terms, ()]]
+        if partition.numeric and count > 4:
+            a, b, c, d = partition.peaks[:4]
+            conditions += [Trapezoid(feature, a, c), Trapezoid(feature, full_to=b, ends=d)]
+            conditions += [Trapezoid(feature, a, b, c, d)]
     rules = []
     for _ in range(n_rules):
         start = rules[-1].conditions[: rng.integers(3)] if rules else ()

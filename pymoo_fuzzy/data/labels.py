@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_integer, check_option
-from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition
+from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition, checked_corners
 from pymoo_fuzzy.limits import MAX_LABELS
 
-FeatureLabels = int | Sequence[str] | Mapping[str, float]
+FeatureLabels = int | Sequence[str] | Mapping[str, float] | Mapping[str, Sequence[float]]
 Domains = Mapping[str, Sequence[float]] | Sequence[Sequence[float] | None] | np.ndarray | None
 
 _NAMES = {
@@ -25,7 +25,7 @@ _NAMES = {
 _TAIL = 0.04
 # Inner peaks move this share of the way from their quantiles to even spacing, but by at most so
 # many times the distance to the nearest other quantile.
-_PULL, _MOST_PULL = 0.15, 1.5
+_PULL, _MAX_PULL = 0.15, 1.5
 # A value this many times the central span away from it is an outlier, even to "uniform".
 _OUTLIER_SPANS = 10
 
@@ -40,7 +40,8 @@ class Labels:
         The number of labels of each feature that `features` does not name.
     features : mapping
         For a feature's name: a number of labels, their names from low to high, or a mapping
-        from each name to its peak.
+        from each name to its peak or to the four corners of its trapezoid. An outer trapezoid
+        whose outer side is vertical or infinite stays at 1 beyond it.
     spacing : {"adaptive", "uniform"}
         "adaptive" puts the peaks near class-weighted quantiles, and gives a feature with few
         different values one label for each. "uniform" spreads them evenly over the range,
@@ -79,7 +80,7 @@ class Labels:
         """Return one feature's labels, from its training values and their weights."""
         wish = self.features.get(name, self.count)
         if isinstance(wish, Mapping):
-            return NumericPartition(name, tuple(wish), tuple(wish.values()))
+            return _experts_partition(name, wish)
         count = len(wish) if isinstance(wish, Sequence) else wish
         check_integer(f"The number of labels of {name!r}", count, 2, MAX_LABELS)
         if domain is not None and (np.shape(domain) != (2,) or not domain[0] <= domain[1]):
@@ -108,19 +109,20 @@ def label_names(count: int) -> tuple[str, ...]:
     return _NAMES.get(count) or tuple(f"Level {level}" for level in range(1, count + 1))
 
 
-def order_categories(
-    codes: np.ndarray, n_categories: int, y: np.ndarray, weights: np.ndarray, n_classes: int
-) -> np.ndarray:
-    """Order categories so that neighbours have like classes, and a rule can name them together."""
-    known = codes >= 0
-    cells = codes[known].astype(np.int64) * n_classes + y[known]
-    table = np.bincount(cells, weights[known], n_categories * n_classes).reshape(-1, n_classes)
-    sizes, overall = table.sum(axis=1, keepdims=True), table.sum(axis=0) / table.sum()
-    # The added rows pull a rare category to the middle, where no group reaches it.
-    profiles = (table - sizes * overall) / (sizes + 10)
-    direction = np.linalg.svd(profiles * np.sqrt(sizes), full_matrices=False)[2][0].round(6)
-    direction *= np.sign(direction[np.abs(direction).argmax()])
-    return np.argsort((profiles @ direction).round(9), kind="stable")
+def _experts_partition(name: str, shapes: Mapping[str, Any]) -> NumericPartition:
+    is_peak = [np.ndim(shape) == 0 for shape in shapes.values()]
+    if all(is_peak):
+        return NumericPartition(name, tuple(shapes), tuple(shapes.values()))
+    if any(is_peak):
+        raise ValueError(f"Give the labels of {name!r} all as peaks, or all as four corners.")
+    corners = np.array([checked_corners(shape, name) for shape in shapes.values()])
+    if corners[0, 0] == corners[0, 1]:
+        corners[0, :2] = -np.inf
+    if corners[-1, 2] == corners[-1, 3]:
+        corners[-1, 2:] = np.inf
+    # A label's peak is the middle of its core, or the one end that the core has.
+    peaks = [core[np.isfinite(core)].mean() for core in corners[:, 1:3]]
+    return NumericPartition(name, tuple(shapes), tuple(peaks), trapezoids=tuple(corners.tolist()))
 
 
 def _adaptive_peaks(
@@ -138,7 +140,7 @@ def _adaptive_peaks(
     # A little towards even spacing, which keeps peaks apart; but a far tail must not drag them.
     pull, gaps = _PULL * (np.array(_evenly(low, high, count)) - quantiles), np.diff(quantiles)
     gaps = np.where(gaps > 0, gaps, np.inf)
-    reach = _MOST_PULL * np.minimum(np.append(gaps, 0), np.append(0, gaps))
+    reach = _MAX_PULL * np.minimum(np.append(gaps, 0), np.append(0, gaps))
     peaks = sorted((quantiles + np.clip(pull, -reach, reach)).tolist())
     return peaks if all(map(_far_apart, peaks, peaks[1:])) else _evenly(low, high, count)
 

@@ -17,7 +17,7 @@ from pymoo_fuzzy.data.columns import (
 )
 from pymoo_fuzzy.data.identifiers import is_identifier_name
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
+from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.limits import MAX_FEATURES, MAX_MAGNITUDE
 
 
@@ -27,6 +27,15 @@ class Table(NamedTuple):
     values: np.ndarray
     names: list[str]
     categories: dict[int, tuple[str, ...]]
+    #: The categorical features whose categories run from low to high.
+    ordered: set[int]
+
+
+class EncodedRows(NamedTuple):
+    """Rows to predict, and by feature the rows that were matched through case or padding."""
+
+    values: np.ndarray
+    respelled: dict[int, np.ndarray]
 
 
 def learn_table(X: Any) -> Table:
@@ -37,7 +46,7 @@ def learn_table(X: Any) -> Table:
     names = _names(table)
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"Column names must differ, but {repeated[0]!r} is repeated.")
-    categories = {}
+    categories, ordered = {}, set()
     if isinstance(table, np.ndarray):
         values = table
     elif all(dtype.kind in "fiu" for dtype in table.dtypes.tolist()) and not any(
@@ -50,19 +59,38 @@ def learn_table(X: Any) -> Table:
             values[:, feature], found = learn_column(column, names[feature])
             if found is not None:
                 categories[feature] = found
-    _check_finite(values, names)
-    return Table(values if values.flags.forc else np.ascontiguousarray(values), names, categories)
+            if getattr(column.dtype, "ordered", False) or found == ("False", "True"):
+                ordered.add(feature)
+    _check_finite(values, names, table)
+    values = values if values.flags.forc else np.ascontiguousarray(values)
+    return Table(values, names, categories, ordered)
+
+
+def feature_indices(parameter: str, given: Iterable[str | int], names: Sequence[str]) -> list[int]:
+    """Return the positions of the columns that a parameter gives by name or position."""
+    keys = [given] if isinstance(given, str) else [] if given is None else list(given)
+    places = {key: place for place, name in enumerate(names) for key in (place, name)}
+    if unknown := [key for key in keys if key not in places]:
+        raise ValueError(f"{parameter} names {unknown}, which are not columns of X.")
+    return [places[key] for key in keys]
 
 
 def encode(
+    X: Any, knowledge_base: KnowledgeBase, features: Iterable[int] | None = None
+) -> np.ndarray:
+    """Return rows in the form that a knowledge base's methods take. See `encode_rows`."""
+    return encode_rows(X, knowledge_base, features).values
+
+
+def encode_rows(
     X: Any,
     knowledge_base: KnowledgeBase,
     features: Iterable[int] | None = None,
     *,
     by_name: bool = True,
     owner: str = "the model",
-) -> np.ndarray:
-    """Return rows in the form that a knowledge base's methods take.
+) -> EncodedRows:
+    """Encode rows to predict.
 
     A frame's columns are matched by name, and only `features` are needed and encoded: by default
     those that the rules use. An array's, or with `by_name=False` a frame's, go by position.
@@ -75,14 +103,14 @@ def encode(
             f"X has {table.shape[1]} features, but {owner} is expecting {len(expected)} features "
             "as input."
         )
-    if names == expected and all(isinstance(p, NumericPartition) for p in partitions):
+    if names == expected and all(partition.numeric for partition in partitions):
         plain = isinstance(table, np.ndarray) or all(
             isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in table.dtypes.tolist()
         )
         if plain:
             values = table if isinstance(table, np.ndarray) else table.to_numpy(float)
-            _check_finite(values, names)
-            return values
+            _check_finite(values, names, table)
+            return EncodedRows(values, {})
     used = knowledge_base.used_features if features is None else features
     return _encode_columns(pd.DataFrame(table, copy=False), names, partitions, set(used))
 
@@ -113,28 +141,30 @@ def as_table(X: Any) -> np.ndarray | pd.DataFrame:
 
 def _encode_columns(
     frame: pd.DataFrame, names: Sequence[str], partitions: Sequence[Partition], used: set[int]
-) -> np.ndarray:
+) -> EncodedRows:
     places, counts = {name: place for place, name in enumerate(names)}, Counter(names)
     if absent := [partitions[f].name for f in sorted(used) if partitions[f].name not in places]:
         raise ValueError(f"The model needs the columns {absent}, which are missing from X.")
     # The columns that stay zero are never touched, so they take no memory.
     values = np.zeros((len(frame), len(partitions)), order="F")
-    dtypes = frame.dtypes.tolist()
+    dtypes, respelled = frame.dtypes.tolist(), {}
     for feature, partition in enumerate(partitions):
-        name, numeric = partition.name, isinstance(partition, NumericPartition)
+        name = partition.name
         if name not in places or not (feature in used or dtypes[places[name]].kind == "f"):
             continue
         if counts[name] > 1:
             raise ValueError(f"Column names must differ, but {name!r} is repeated.")
         column = frame[frame.columns[places[name]]]
-        if numeric:
+        if partition.numeric:
             numbers = encode_numbers(column, name)
-            _check_finite(numbers[:, None], [name])
+            _check_finite(numbers[:, None], [name], frame)
         else:
-            numbers, _ = match_categories(column, name, partition.labels)
+            numbers, rows = match_categories(column, name, partition.labels)
+            if rows.any():
+                respelled[feature] = rows
         if feature in used:
             values[:, feature] = numbers
-    return values
+    return EncodedRows(values, respelled)
 
 
 def _names(table: np.ndarray | pd.DataFrame) -> list[str]:
@@ -142,7 +172,7 @@ def _names(table: np.ndarray | pd.DataFrame) -> list[str]:
     return [f"x{key}" if isinstance(key, int | Integral) else str(key) for key in keys]
 
 
-def _check_finite(values: np.ndarray, names: Sequence[str]) -> None:
+def _check_finite(values: np.ndarray, names: Sequence[str], table: Any) -> None:
     def too_large(rows: slice) -> bool:
         part = values[rows]  # fmax and fmin pass over missing values
         return bool(
@@ -152,7 +182,8 @@ def _check_finite(values: np.ndarray, names: Sequence[str]) -> None:
 
     if any(parallel_map(too_large, row_chunks(len(values)))):
         row, feature = np.argwhere(np.abs(values) > MAX_MAGNITUDE)[0]
+        place = table.index[row] if isinstance(table, pd.DataFrame) else f"{row} (counting from 0)"
         raise ValueError(
-            f"Column {names[feature]!r} holds infinity or a value too large, in row {row} "
-            "(counting from 0). Replace it with a number, or with NaN if it is missing."
+            f"Column {names[feature]!r} holds infinity or a value too large, in row {place}. "
+            "Replace it with a number, or with NaN if it is missing."
         )

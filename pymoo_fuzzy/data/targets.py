@@ -11,8 +11,12 @@ from pymoo_fuzzy.limits import MAX_CLASSES
 
 ClassWeight = str | Mapping[Any, float] | None
 
+_MAX_MEAN_WEIGHT = 1e6
+# Beyond this, sums in single precision lose the lighter class.
+_MAX_COST_RATIO = 1e12
 
-def learn_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+
+def learn_classes(y: Any, n_rows: int | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Return the sorted class labels, and each row's index among them."""
     if y is None:
         raise ValueError("Fitting requires y to be passed, but the target y is None.")
@@ -22,13 +26,15 @@ def learn_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     labels = labels.astype(object) if labels.dtype.kind == "T" else labels
     if labels.ndim != 1:
         labels = column_or_1d(labels, warn=True)
-    if len(labels) != n_rows:
+    if n_rows is not None and len(labels) != n_rows:
         raise ValueError(f"X has {n_rows} rows, but y has {len(labels)}.")
     codes, found = pd.factorize(labels)
+    if np.ma.isMaskedArray(y):
+        codes[np.ma.getmaskarray(y).ravel()] = -1
     if codes.min() < 0:
-        raise ValueError(
-            f"{describe_target(y)} is missing (NaN) in row {codes.argmin()} (counting from 0)."
-        )
+        row = codes.argmin()
+        place = y.index[row] if isinstance(y, pd.Series) else f"{row} (counting from 0)"
+        raise ValueError(f"{describe_target(y)} is missing (NaN) in row {place}.")
     if found.dtype == object and not all(isinstance(label, str) for label in found):
         if any(isinstance(label, str) for label in found):
             raise ValueError("Unknown label type: the target y mixes text and numbers.")
@@ -65,6 +71,8 @@ def row_counts(sample_weight: Any, n_rows: int) -> np.ndarray:
     """Return how many rows each row stands for."""
     if sample_weight is None:
         return np.ones(n_rows)
+    if np.ma.isMaskedArray(sample_weight):
+        sample_weight = np.ma.filled(sample_weight.astype(float), np.nan)
     counts = np.array(np.asarray(sample_weight), dtype=float)
     counts = np.full(n_rows, counts) if counts.ndim == 0 else counts
     if counts.shape != (n_rows,):
@@ -75,8 +83,12 @@ def row_counts(sample_weight: Any, n_rows: int) -> np.ndarray:
         raise ValueError("sample_weight is zero for every row.")
     # Weights that sum to 1 would otherwise count as less evidence than a single row, and huge
     # ones would overflow single precision.
-    mean = counts[counts > 0].mean()
-    return counts * (np.clip(mean, 1, 1e6) / mean)
+    largest = float(counts.max())
+    shares = counts / largest
+    mean_share = float(shares[counts > 0].mean())
+    if 1 <= mean_share * largest <= _MAX_MEAN_WEIGHT:
+        return counts
+    return shares * (min(max(mean_share * largest, 1), _MAX_MEAN_WEIGHT) / mean_share)
 
 
 def class_factors(class_weight: ClassWeight, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -91,6 +103,9 @@ def class_factors(class_weight: ClassWeight, classes: np.ndarray, sizes: np.ndar
         factors = np.array([class_weight.get(label, 1.0) for label in labels], float)
         if not np.isfinite(factors).all() or factors.min() <= 0:
             raise ValueError("Each class_weight must be a finite number above 0.")
+        if factors.min() < factors.max() / _MAX_COST_RATIO:
+            raise ValueError(f"No class_weight may be over {_MAX_COST_RATIO:g} times another.")
+        factors /= factors.max()
     elif isinstance(class_weight, str) and class_weight == "balanced":
         factors = 1 / sizes
     else:

@@ -1,15 +1,17 @@
 """Validated, encoded and weighted training rows, with their partitions."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import chdtrc, xlogy
 
-from pymoo_fuzzy._utils.threads import parallel_map
-from pymoo_fuzzy.data.labels import Labels, order_categories
-from pymoo_fuzzy.data.tables import Table, encode, learn_table
+from pymoo_fuzzy.data.labels import Labels
+from pymoo_fuzzy.data.placement import place_labels
+from pymoo_fuzzy.data.rows import SAMPLE_ROWS, merge_equal_rows, sample_rows
+from pymoo_fuzzy.data.tables import Table, encode, feature_indices, learn_table
 from pymoo_fuzzy.data.targets import (
     ClassWeight,
     class_factors,
@@ -19,36 +21,43 @@ from pymoo_fuzzy.data.targets import (
     target_name,
 )
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Partition
+from pymoo_fuzzy.fuzzy.means import mean_degrees
+from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import Rule
 
-# Search and tuning use at most this many rows, which fit the processor's cache.
-SAMPLE_ROWS = 16_000
-# With fewer categories than this, a group of them says nothing that one does not.
-FEWEST_GROUPED = 4
+# Gaps are evidence if their classes differ at this level, and they are more than a few: 2% of the
+# rows, but no fewer than the first number and never more than the second.
+_GAP_LEVEL, _GAP_SHARE, _GAP_ROWS = 1e-3, 0.02, (10, 100)
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """What every problem learns from. Make one with `from_table`.
 
+    Its rows are sorted, merged, sampled and perhaps resampled, so an outside vector does not line
+    up with them. Put it in the table, name it in `exclude`, and read it with `column`.
+
     Attributes
     ----------
-    values : ndarray, rows × features
+    values : ndarray of shape (n_samples, n_features)
         Numbers as given and categories as indices into their partition; NaN is missing.
-    y : ndarray
+    y : ndarray of shape (n_samples,)
         Each row's index into `classes`.
-    counts : ndarray
+    counts : ndarray of shape (n_samples,)
         How many real rows each row stands for.
     partitions : tuple
         The labels of each feature.
-    classes : ndarray
+    classes : ndarray of shape (n_classes,)
         The class labels, sorted.
     class_weight : "balanced", mapping or None
     target : str
         The name of the class column.
     seed : int
         Seeds the choice of `sample`.
+    excluded : frozenset of int
+        The features that no rule may use.
+    source : TrainingSet, optional
+        The rows from which a sampler made these.
     """
 
     values: np.ndarray
@@ -59,6 +68,8 @@ class TrainingSet:
     class_weight: ClassWeight = "balanced"
     target: str = "class"
     seed: int = 0
+    excluded: frozenset[int] = frozenset()
+    source: "TrainingSet | None" = field(default=None, repr=False)
 
     @classmethod
     def from_table(
@@ -70,14 +81,16 @@ class TrainingSet:
         class_weight: ClassWeight = "balanced",
         sample_weight: Any = None,
         seed: int = 0,
+        exclude: Iterable[str | int] = (),
     ) -> "TrainingSet":
         """Validate and encode an array or frame and its classes.
 
         `labels` is a number of labels, a `Labels`, or a knowledge base whose partitions are to be
-        used as they are.
+        used as they are. `exclude` names columns that objectives may read but no rule may use.
         """
         if isinstance(labels, KnowledgeBase):
-            table = Table(encode(X, labels, range(len(labels.partitions))), [], {})
+            names = [partition.name for partition in labels.partitions]
+            table = Table(encode(X, labels, range(len(names))), names, {}, set())
         else:
             table = learn_table(X)
         classes, codes = learn_classes(y, len(table.values))
@@ -89,21 +102,32 @@ class TrainingSet:
         if len(classes) < 2:
             raise ValueError(f"{describe_target(y)} holds only one class: {classes[0]}.")
         if len(values) <= SAMPLE_ROWS:
-            values, codes, counts = _merge_equal_rows(values, codes, counts)
-        target = target_name(y) or "class"
-        data = cls(values, codes, counts, (), classes, class_weight, target, seed)
+            values, codes, counts = merge_equal_rows(values, codes, counts)
+
         if isinstance(labels, KnowledgeBase):
             if labels.classes != tuple(classes.tolist()):
                 raise ValueError(f"The rules are for {labels.classes}, but y holds {classes}.")
             partitions: Sequence[Partition] = labels.partitions
         else:
-            partitions = data._place(
-                table, labels if isinstance(labels, Labels) else Labels(labels)
+            partitions = place_labels(
+                table._replace(values=values),
+                codes,
+                counts,
+                class_factors(class_weight, classes, np.bincount(codes, counts)),
+                labels if isinstance(labels, Labels) else Labels(labels),
+                seed,
             )
-        placed = replace(data, partitions=tuple(partitions))
-        # The weights and the sampled rows, which take a pass to find, are still the same.
-        vars(placed).update({name: vars(data)[name] for name in vars(data).keys() - vars(placed)})
-        return placed
+        return cls(
+            values,
+            codes,
+            counts,
+            tuple(partitions),
+            classes,
+            class_weight,
+            target=target_name(y) or "class",
+            seed=seed,
+            excluded=frozenset(feature_indices("exclude", exclude, table.names)),
+        )
 
     @cached_property
     def class_sizes(self) -> np.ndarray:
@@ -111,100 +135,86 @@ class TrainingSet:
         return np.bincount(self.y, self.counts, len(self.classes))
 
     @property
-    def abundance(self) -> float:
-        """How often the rows outside the largest class double from 50; budgets follow it."""
-        scarce = self.class_sizes.sum() - self.class_sizes.max()
-        return float(np.clip(np.log2(scarce / 50), 0, 9))
+    def minority_doublings(self) -> float:
+        """How often the rows outside the largest class double from 50, up to 9 times."""
+        minority = self.class_sizes.sum() - self.class_sizes.max()
+        return float(min(max(np.log2(minority / 50), 0), 9))
+
+    @cached_property
+    def class_factors(self) -> np.ndarray:
+        """The weight of one row of each class."""
+        return class_factors(self.class_weight, self.classes, self.class_sizes)
 
     @cached_property
     def weights(self) -> np.ndarray:
         """Each row's weight in learning: its count times its class's weight."""
-        return (
-            self.counts * class_factors(self.class_weight, self.classes, self.class_sizes)[self.y]
-        )
+        return self.counts * self.class_factors[self.y]
 
     @cached_property
     def sample(self) -> "TrainingSet":
         """At most 16,000 rows that stand for all of them, with as many of each class as exist."""
         if len(self.y) <= SAMPLE_ROWS:
             return replace(self)
-        rows, counts = self._sampled_rows
+        rows, counts = sample_rows(self.y, self.counts, self.seed)
         return replace(self, values=self.values[rows], y=self.y[rows], counts=counts)
+
+    @property
+    def real(self) -> "TrainingSet":
+        """The rows before any resampling."""
+        return self.source or self
+
+    @property
+    def usable_features(self) -> list[int]:
+        """The features that rules may use."""
+        return [feature for feature in range(len(self.partitions)) if feature not in self.excluded]
+
+    @cached_property
+    def informative_gaps(self) -> frozenset[int]:
+        """The features whose gaps are common enough, and telling enough, for "is missing"."""
+        rows = self.real.sample
+        gaps = np.isnan(rows.values)
+        features = np.flatnonzero(gaps.any(axis=0))
+        if not len(features):
+            return frozenset()
+        by_class = (rows.y == np.arange(len(rows.classes))[:, None]) * rows.counts
+        missing = by_class @ gaps[:, features]
+        observed = np.array([missing, np.maximum(rows.class_sizes[:, None] - missing, 0)])
+        sizes, total = observed.sum(axis=1, keepdims=True), rows.counts.sum()
+        expected = np.maximum(sizes * rows.class_sizes[:, None] / total, 1e-12)
+        g_statistic = 2 * xlogy(observed, observed / expected).sum(axis=(0, 1))
+        differ = chdtrc(len(rows.classes) - 1, g_statistic) < _GAP_LEVEL
+        many = sizes[0, 0] >= np.clip(_GAP_SHARE * total, *_GAP_ROWS)
+        return frozenset(features[differ & many].tolist())
+
+    def column(self, name: str | int) -> np.ndarray:
+        """Return a feature's numbers or categories, one for each row of `values`."""
+        names = [partition.name for partition in self.partitions]
+        (feature,) = feature_indices("column", [name], names)
+        return self.partitions[feature].decode(self.values[:, feature])
 
     def knowledge_base(self, rules: Iterable[Rule | str] = (), **options: Any) -> KnowledgeBase:
         """Return a knowledge base on these partitions and classes, with rules as objects or words.
 
         `options` are further parameters of `KnowledgeBase`, such as `t_norm` and `reasoning`.
         """
-        # Balanced weights make all classes equal, and then the commonest is the default class.
-        sizes = np.bincount(
-            self.y, self.counts if self.class_weight == "balanced" else self.weights
-        )
-        shares = sizes / sizes.sum()
-        options = {"baseline": () if options.get("log_odds") else shares, **options}
+        options = {"baseline": () if options.get("log_odds") else self.default_shares, **options}
         empty = KnowledgeBase(self.partitions, self.classes.tolist(), target=self.target, **options)
-        return empty.with_rules(rules)
+        return self.with_means(empty.with_rules(rules))
 
-    @cached_property
-    def _sampled_rows(self) -> tuple[np.ndarray, np.ndarray]:
-        if len(self.y) <= SAMPLE_ROWS:
-            return np.arange(len(self.y)), self.counts
-        rng, sizes = np.random.default_rng(self.seed), np.bincount(self.y)
-        room, drawn, counts = SAMPLE_ROWS, [], []
-        for done, k in enumerate(np.argsort(sizes, kind="stable")):
-            rows, share = np.flatnonzero(self.y == k), room // (len(sizes) - done)
-            own = self.counts[rows]
-            if len(rows) > share:
-                # Evenly spaced in weight, so that a heavy row cannot be missed.
-                mass = own.cumsum()
-                marks = (np.arange(share) + rng.random(share)) * (mass[-1] / share)
-                places, hits = np.unique(mass[:-1].searchsorted(marks), return_counts=True)
-                rows, own = rows[places], hits * (mass[-1] / share)
-            room -= len(rows)
-            drawn.append(rows)
-            counts.append(own)
-        return np.concatenate(drawn), np.concatenate(counts)
+    @property
+    def default_shares(self) -> np.ndarray:
+        """Each class's share of a row of which nothing is known, under the user's costs."""
+        # Balanced weights make all classes equal, and then the commonest is the default class.
+        real = self.real
+        sizes = real.class_sizes * (1 if real.class_weight == "balanced" else real.class_factors)
+        return sizes / sizes.sum()
 
-    def _place(self, table: Table, labels: Labels) -> list[Partition]:
-        numeric = {name for f, name in enumerate(table.names) if f not in table.categories}
-        if unknown := [name for name in labels.features if name not in numeric]:
-            raise ValueError(f"labels names {unknown}, which are not numeric columns of X.")
-        domains, (rows, counts) = labels.domains_of(table.names), self._sampled_rows
-        if labels.spacing == "uniform":
-            rows, weights = np.arange(len(self.y)), self.counts
-        else:
-            weights = counts * self.weights[rows] / self.counts[rows]
-
-        def place(feature: int) -> Partition:
-            name, column = table.names[feature], self.values[:, feature]
-            if feature in table.categories:
-                return self._place_categories(name, column, table.categories[feature])
-            return labels.partition(name, column[rows], weights, domains[feature])
-
-        return parallel_map(place, range(len(table.names)))
-
-    def _place_categories(
-        self, name: str, column: np.ndarray, categories: tuple[str, ...]
-    ) -> CategoricalPartition:
-        """Order the categories, and recode `column`, which is never the user's own memory."""
-        known = column >= 0
-        # A category that only rows without weight had is gone.
-        order, column[known] = np.unique(column[known].astype(np.int64), return_inverse=True)
-        if len(order) >= FEWEST_GROUPED:
-            ranking = order_categories(column, len(order), self.y, self.weights, len(self.classes))
-            order, column[known] = order[ranking], np.argsort(ranking)[column[known].astype(int)]
-        return CategoricalPartition(name, tuple(categories[code] for code in order))
-
-
-def _merge_equal_rows(
-    values: np.ndarray, y: np.ndarray, counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Sort rows and merge equal ones, so that neither their order nor repeats change a model."""
-    keys = np.column_stack([y, values + 0.0])  # adding 0 makes -0 and 0 the same
-    keys[np.isnan(keys)] = np.inf
-    bits = np.ascontiguousarray(keys).view(np.int64)
-    # With the sign flipped and big-endian, floats sort as their bytes do.
-    ordered = (bits ^ ((bits >> 63) | np.int64(-(2**63)))).astype(">i8")
-    rows = ordered.view(f"V{8 * keys.shape[1]}").ravel()
-    _, first, group = np.unique(rows, return_index=True, return_inverse=True)
-    return values[first], y[first], np.bincount(group, counts)
+    def with_means(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
+        """Return the knowledge base with each condition's mean degree over the real rows."""
+        if not knowledge_base.rules:
+            return knowledge_base
+        rows = self.real.sample
+        means = mean_degrees(knowledge_base, rows.values, rows.counts)[0].tolist()
+        return replace(
+            knowledge_base, means=dict(zip(knowledge_base.conditions, means, strict=True))
+        )

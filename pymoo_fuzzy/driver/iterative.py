@@ -1,15 +1,104 @@
-"""The learning loop: run, choose, mark; then tune."""
+"""Iterative rule learning: resample, learn one rule for each run, weigh, tune."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
-from pymoo_fuzzy.callbacks import ChoiceCallback, MarkingCallback, Run
+from pymoo_fuzzy._utils.threads import parallel_map
+from pymoo_fuzzy.callbacks import MarkingCallback, Run
 from pymoo_fuzzy.choice import Choice
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.solver import Solver
+from pymoo_fuzzy.driver.tuning import polished, tune
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.problems import RuleGenerationProblem, TuningProblem
-from pymoo_fuzzy.settings import Tuning
+from pymoo_fuzzy.fuzzy.rules import Rule
+from pymoo_fuzzy.model.assessment import balanced_accuracy
+from pymoo_fuzzy.problems import LateralTuningProblem, RuleGenerationProblem
+from pymoo_fuzzy.problems.rule_generation import without_idle_rules
+from pymoo_fuzzy.settings import Search, Tuning
+
+
+@dataclass(frozen=True, kw_only=True)
+class IterativeLearner(Learner):
+    """The method of `FuzzyRuleClassifier`, whose parameters these are."""
+
+    preparation: Preparation
+    solver: Solver
+    search: Search
+    tuning: Tuning | None
+    max_rules: int | None = None
+    max_conditions: int = 3
+    initial_rules: Sequence[str | Rule] = ()
+    monotonic_cst: Mapping[str | int, int] | Sequence[int] | None = None
+    progress: bool = False
+
+    def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
+        data = self.preparation.prepare(X, y, sample_weight, rng)
+        rules, runs = self._search(data, rng)
+        rules = self._weighed(rules, data)
+        if self.tuning:
+            problem = LateralTuningProblem(
+                rules, data, self.tuning.objectives, constraints=self.tuning.constraints
+            )
+            rules, tuning_runs = tune(problem, self.tuning, rng)
+            rules, runs = polished(rules, data, self.tuning, self), runs + tuning_runs
+        return Learned([*self._smaller_models(rules, data), rules], data, runs)
+
+    def reweigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
+        # Log-odds only mean something for the degrees that they were fitted to.
+        return self._weighed(knowledge_base, data) if knowledge_base.log_odds else knowledge_base
+
+    def _search(
+        self, data: TrainingSet, rng: np.random.Generator
+    ) -> tuple[KnowledgeBase, list[Run]]:
+        search, runs = self.search, []
+        problem = RuleGenerationProblem(
+            data,
+            search.marking,
+            search.objectives,
+            constraints=search.constraints,
+            max_conditions=self.max_conditions,
+            ranges=search.ranges,
+            t_norm=search.t_norm,
+            rules=self.initial_rules,
+        )
+        solver = replace(self.solver, n_gen=round(12 + 2 * data.real.minority_doublings))
+        budget = self.max_rules or problem.n_given + search.marking.budget(data.real)
+        steps = learn_rules(problem, solver, search.choice, budget, rng)
+        runs = list(_with_bar(steps, problem, budget) if self.progress else steps)
+        return problem.learned, runs
+
+    def _weighed(self, rules: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
+        concluded = self.search.marking.conclude(rules, data)
+        rules = without_idle_rules(concluded, n_kept=len(self.initial_rules))
+        if rules.rules:
+            return rules
+        shares = data.default_shares
+        return replace(
+            rules, baseline=tuple(np.log(shares / shares.max()) if rules.log_odds else shares)
+        )
+
+    def _smaller_models(self, rules: KnowledgeBase, data: TrainingSet) -> list[KnowledgeBase]:
+        """Return the first few rules weighed on their own, wherever that beats all fewer."""
+        rows = data.real.sample
+
+        def first_rules(count: int) -> tuple[KnowledgeBase, float]:
+            base = self._weighed(rules.with_rules(rules.rules[:count]), data.sample)
+            return base, balanced_accuracy(base.decide(base.probabilities(rows.values)), rows)
+
+        # Past ten rules the points thin out, since one rule more then changes little.
+        counts = range(max(len(self.initial_rules), 1), rules.n_rules)
+        counts_on_offer = [count for count in counts if count <= 10 or count % (count // 5) == 0]
+        front, best = list[KnowledgeBase](), -1.0
+        for base, accuracy in parallel_map(first_rules, counts_on_offer):
+            if accuracy > best:
+                front = [*(smaller for smaller in front if smaller.n_rules < base.n_rules), base]
+                best = accuracy
+        return front
 
 
 def learn_rules(
@@ -29,23 +118,9 @@ def learn_rules(
         yield marker.runs[-1]
 
 
-def tune(
-    problem: TuningProblem, tuning: Tuning, rng: np.random.Generator
-) -> tuple[KnowledgeBase, list[Run]]:
-    """Return the tuned knowledge base, and the run if there was anything to tune."""
-    if not problem.labels:
-        return problem.original, []
-    solver = Solver(
-        algorithm=tuning.algorithm,
-        termination=tuning.termination,
-        callback=tuning.callback,
-        keep_operators=tuning.keep_operators,
-        pop_size=24,
-        n_gen=6,
-    )
-    chooser = ChoiceCallback(tuning.choice)
-    solver.solve(problem, chooser, seed=int(rng.integers(2**32)))
-    run = chooser.runs[-1]
-    if run.chosen is None:
-        raise ValueError("Tuning found no labels that meet its constraints.")
-    return problem.knowledge_base(run.X[run.chosen]), [run]
+def _with_bar(runs: Iterator[Run], problem: RuleGenerationProblem, budget: int) -> Iterator[Run]:
+    with tqdm(desc="Learning rules", total=budget, unit="rule") as bar:
+        for run in runs:
+            yield run
+            bar.update(problem.learned.n_rules - bar.n)
+        bar.total = bar.n  # learning often ends before its budget

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition
-from pymoo_fuzzy.fuzzy.rules import describe_labels
+from pymoo_fuzzy.fuzzy.wording import shape_text
 from pymoo_fuzzy.model.assessment import Assessment
 
 _CORNERS = ["starts", "full_from", "full_to", "ends"]
@@ -47,9 +46,9 @@ class Audit:
             pd.RangeIndex(1, base.n_rules + 1),
         )
         rows = [
-            (p.name, describe_labels(p, labels), *p.corners(labels), _meaning(p.corners(labels)))
-            for feature, labels in base.engine.conditions
-            if labels and isinstance(p := base.partitions[feature], NumericPartition)
+            (partition.name, condition.describe(partition), *corners, shape_text(corners))
+            for condition in base.conditions
+            if (corners := condition.corners(partition := base.partitions[condition.feature]))
         ]
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
         self._target = base.target
@@ -91,19 +90,6 @@ class Audit:
     def _label_cells(self) -> list[list[str]]:
         columns = ["feature", "label", "meaning"]
         return [columns, *self.labels[columns].to_numpy().tolist()]
-
-
-def _meaning(corners: tuple[float, float, float, float]) -> str:
-    finite = [corner for corner in corners if isfinite(corner)]
-    # Enough digits to tell the corners apart, whatever the feature's scale and offset.
-    slope = min(gap for gap in np.diff(finite) if gap > 0)
-    digits = int(np.ceil(np.log10(max(map(abs, finite)) / slope))) + 3
-    a, b, c, d = (f"{float(f'{corner:.{digits}g}'):,.15g}" for corner in corners)
-    if not isfinite(corners[0]):
-        return f"fully up to {c}, not at all from {d}"
-    if not isfinite(corners[3]):
-        return f"not at all up to {a}, fully from {b}"
-    return f"fully at {b}, not at all outside {a} to {d}"
 
 
 def _text_table(cells: Sequence[Sequence[str]]) -> str:

@@ -1,14 +1,13 @@
 """Chi's method as a scikit-learn classifier."""
 
+from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from pymoo_fuzzy.data.labels import Domains, Labels
 from pymoo_fuzzy.data.targets import ClassWeight
-from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.driver.chi import chi_rules
-from pymoo_fuzzy.estimators.base import Learned, RuleClassifier, resampled
+from pymoo_fuzzy.driver.chi import ChiLearner
+from pymoo_fuzzy.driver.learner import Preparation
+from pymoo_fuzzy.estimators.base import RuleClassifier
 
 
 class ChiClassifier(RuleClassifier):
@@ -18,7 +17,7 @@ class ChiClassifier(RuleClassifier):
     ----------
     n_labels : int
         The number of evenly spaced labels of each numeric feature.
-    t_norm : {"product", "minimum"}
+    t_norm : {"product", "minimum", "lukasiewicz"}
     reasoning : {"winning", "additive"}
     domains : sequence or mapping of (low, high), optional
         Each feature's range. By default it comes from the data.
@@ -28,6 +27,8 @@ class ChiClassifier(RuleClassifier):
         Resamples the training rows first.
     class_weight : "balanced", dict or None
         Weighs the rows in the certainty factors. The published method has none.
+    exclude : sequence of str or int
+        Columns that no rule may use.
     random_state : int, Generator or RandomState, optional
         Seeds the sampler.
 
@@ -47,6 +48,7 @@ class ChiClassifier(RuleClassifier):
         rule_weight: str = "penalised",
         sampler: Any = None,
         class_weight: ClassWeight = None,
+        exclude: Sequence[str | int] = (),
         random_state: Any = None,
     ) -> None:
         self.n_labels = n_labels
@@ -56,16 +58,10 @@ class ChiClassifier(RuleClassifier):
         self.rule_weight = rule_weight
         self.sampler = sampler
         self.class_weight = class_weight
+        self.exclude = exclude
         self.random_state = random_state
 
-    def _learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
+    def learner(self) -> ChiLearner:
         labels = Labels(self.n_labels, spacing="uniform", domains=self.domains)
-        real = TrainingSet.from_table(
-            X, y, labels=labels, class_weight=self.class_weight, sample_weight=sample_weight
-        )
-        data = resampled(real, self.sampler, rng)
-        rules, evidence = chi_rules(data, self.t_norm, self.reasoning, self.rule_weight)
-        if data is not real:  # resampled classes are all about as common
-            rules = rules.with_weights(rules.weights, real.knowledge_base().baseline)
-        is_plain = data is real and self.class_weight is None
-        return Learned(rules, [], real, data, evidence if is_plain else None)
+        preparation = Preparation(labels, self.class_weight, self.sampler, self.exclude)
+        return ChiLearner(preparation, self.t_norm, self.reasoning, self.rule_weight)

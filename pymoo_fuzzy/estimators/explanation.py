@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
 from pymoo_fuzzy.fuzzy.rules import describe_condition
-from pymoo_fuzzy.model.assessment import Assessment
 
 # How many firings are held at once.
 _CHUNK_NUMBERS = 2_000_000
@@ -39,6 +37,8 @@ class Explanation:
     probabilities, risks : DataFrame
         As `predict_proba` and `predict_risk` give them.
     knowledge_base : KnowledgeBase
+    notes : Series
+        Each row's gaps, unfamiliar categories and far-out values, in words.
     """
 
     predictions: pd.Series
@@ -50,6 +50,7 @@ class Explanation:
     probabilities: pd.DataFrame
     risks: pd.DataFrame
     knowledge_base: KnowledgeBase
+    notes: pd.Series
 
     def paragraphs(self) -> Iterator[str]:
         """Yield each row's explanation in words."""
@@ -57,7 +58,6 @@ class Explanation:
         words = self.memberships.columns.tolist()
         term_of = {condition: term for term, condition in enumerate(base.engine.conditions)}
         cells = {f: self.values[partitions[f].name].tolist() for f in base.used_features}
-        gaps, columns = self.values.isna().to_numpy(bool), self.values.columns.to_numpy()
         degrees, scores = self.memberships.to_numpy(), self.scores.to_numpy()
         probabilities, risks = self.probabilities.to_numpy(), self.risks.to_numpy()
         fired = self.rules[["rule", "firing", "contribution"]].to_numpy()
@@ -74,10 +74,10 @@ class Explanation:
                 for condition in rule.conditions:
                     term, value = term_of[condition], cells[condition.feature][row]
                     shown = f"{value:.6g}" if isinstance(value, float) else value
-                    shown = shown if condition.labels else "missing"
+                    shown = "missing" if pd.isna(value) else shown
                     lines.append(f"    {words[term]}: {degrees[row, term]:.3g} (value {shown})")
-            if gaps[row].any():
-                lines.append(f"  Missing, so no label holds: {', '.join(columns[gaps[row]])}")
+            if note := self.notes.iat[row]:
+                lines.append(f"  Note: {note}.")
             if starts[row] == starts[row + 1]:
                 lines.append("  No rule fired, so this is the default class.")
             for k, label in enumerate(base.classes):
@@ -93,32 +93,26 @@ class Explanation:
 
 
 def explain(
-    model: Assessment, classes: np.ndarray, values: np.ndarray, index: pd.Index
+    base: KnowledgeBase, classes: np.ndarray, values: np.ndarray, index: pd.Index, notes: np.ndarray
 ) -> Explanation:
     """Explain encoded rows."""
-    base = model.knowledge_base
     probabilities = base.probabilities(values)
     conditions = [describe_condition(c, base.partitions) for c in base.engine.conditions]
-    shown = {base.partitions[f].name: _decoded(base, f, values[:, f]) for f in base.used_features}
+    shown = {
+        base.partitions[f].name: base.partitions[f].decode(values[:, f]) for f in base.used_features
+    }
     return Explanation(
-        predictions=pd.Series(classes[probabilities.argmax(axis=1)], index, name=base.target),
+        predictions=pd.Series(classes[base.decide(probabilities)], index, name=base.target),
         values=pd.DataFrame(shown, index),
         memberships=pd.DataFrame(base.memberships(values).T, index, conditions),
         rules=_fired_rules(base, classes, values),
         baseline=pd.Series(base.baseline if base.log_odds else 0.0, classes),
         scores=pd.DataFrame(base.scores(values), index, classes),
         probabilities=pd.DataFrame(probabilities, index, classes),
-        risks=pd.DataFrame(model.risk(probabilities), index, classes),
+        risks=pd.DataFrame(base.risks(probabilities), index, classes),
         knowledge_base=base,
+        notes=pd.Series(notes, index),
     )
-
-
-def _decoded(base: KnowledgeBase, feature: int, column: np.ndarray) -> np.ndarray:
-    partition = base.partitions[feature]
-    if not isinstance(partition, CategoricalPartition):
-        return column
-    texts = np.array([*partition.labels, None, "(not seen in training)"], dtype=object)
-    return texts[np.nan_to_num(column, nan=-2).astype(np.int64)]
 
 
 def _fired_rules(base: KnowledgeBase, classes: np.ndarray, values: np.ndarray) -> pd.DataFrame:

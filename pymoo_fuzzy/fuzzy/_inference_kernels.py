@@ -7,12 +7,16 @@ import numpy as np
 from pymoo_fuzzy._utils.compile import kernel
 
 # How degrees join into a firing. LOG_PRODUCT is the product, in logarithms throughout.
-PRODUCT, MINIMUM, LOG_PRODUCT = 0, 1, 2
+PRODUCT, MINIMUM, LUKASIEWICZ, LOG_PRODUCT = 0, 1, 2, 3
 # What is collected: scores by sum or maximum (groups × rows), or firing totals (classes × rules).
 SUM, MAXIMUM, TOTALS = 0, 1, 2
-# The columns of a term's integer row. A tabulated term has its peaks, then its degrees, in one
-# stretch of the tables. A term without them is a trapezoid.
-COLUMN, IS_MISSING, PEAKS, DEGREES, END = 0, 1, 2, 3, 4
+# The kinds of term.
+TRAPEZOID, CURVE, CATEGORIES, IS_MISSING = 0, 1, 2, 3
+# The columns of a term's integer row. A tabulated term has its knots, then its degrees, in one
+# stretch of the tables.
+COLUMN, KIND, KNOTS, DEGREES, END = 0, 1, 2, 3, 4
+# The columns of a term's shape. A curve only uses MOVE, and every kind uses MEAN.
+STARTS, RISE, ENDS, FALL, MOVE, MEAN = 0, 1, 2, 3, 4, 5
 # The columns of a rule's integer row. Its terms follow from TERMS on.
 INDEX, SHARED, LENGTH, TERMS = 0, 1, 2, 3
 
@@ -23,35 +27,42 @@ _BLOCK = 256
 def _match(
     x: np.ndarray, n: int, term: np.ndarray, shape: np.ndarray, tables: np.ndarray, out: np.ndarray
 ) -> None:
-    peaks, degrees = tables[term[PEAKS] : term[DEGREES]], tables[term[DEGREES] : term[END]]
-    if term[IS_MISSING]:
+    """Put the degrees of the first `n` values in `out`. An unknown value gets the mean degree."""
+    knots, degrees = tables[term[KNOTS] : term[DEGREES]], tables[term[DEGREES] : term[END]]
+    mean = shape[MEAN]
+    if term[KIND] == TRAPEZOID:
+        starts, rise, ends, fall = shape[STARTS], shape[RISE], shape[ENDS], shape[FALL]
         for i in range(n):
-            out[i] = x[i] != x[i]
-    elif len(peaks) == 0:
-        start, rise, end, fall = shape[0], shape[1], shape[2], shape[3]
-        for i in range(n):
-            up, down = (x[i] - start) * rise, (end - x[i]) * fall
+            up, down = (x[i] - starts) * rise, (ends - x[i]) * fall
             degree = up if up < down else down
-            degree = degree if degree > 0.0 else 0.0  # also turns a missing value into 0
-            out[i] = degree if degree < 1.0 else 1.0
+            degree = degree if degree > 0.0 else 0.0
+            degree = degree if degree < 1.0 else 1.0
+            out[i] = degree if x[i] == x[i] else mean
+    elif term[KIND] == CATEGORIES:
+        for i in range(n):
+            out[i] = degrees[np.uint32(x[i])] if 0 <= x[i] < len(degrees) else mean
+    elif term[KIND] == IS_MISSING:
+        # A category that was not seen, which is below STARTS, is neither a gap nor known.
+        for i in range(n):
+            out[i] = mean if x[i] < shape[STARTS] else x[i] != x[i]
     else:
-        # First each value's position among the peaks, then the degree tabulated there.
+        # First each value's position among the knots, then the degree tabulated there.
         for i in range(n):
             out[i] = 0.0
-        for k in range(len(peaks) - 1):
-            peak, slope = peaks[k], 1 / (peaks[k + 1] - peaks[k])
+        for k in range(len(knots) - 1):
+            knot, slope = knots[k] + shape[MOVE], 1 / (knots[k + 1] - knots[k])
             for i in range(n):
-                passed = (x[i] - peak) * slope
+                passed = (x[i] - knot) * slope
                 passed = passed if passed > 0.0 else 0.0
                 out[i] += passed if passed < 1.0 else 1.0
         # The last degree stands twice, so that the last position has a neighbour too.
-        steps = (len(degrees) - 2) / (len(peaks) - 1)
+        steps = (len(degrees) - 2) / (len(knots) - 1)
         for i in range(n):
             place = out[i] * steps
             at = np.uint32(np.int32(place))
             out[i] = degrees[at] + (place - at) * (degrees[at + np.uint32(1)] - degrees[at])
         for i in range(n):
-            out[i] = out[i] if x[i] == x[i] else 0.0
+            out[i] = out[i] if x[i] == x[i] else mean
 
 
 @kernel()
@@ -64,7 +75,6 @@ def infer(
     terms: np.ndarray,
     shapes: np.ndarray,
     tables: np.ndarray,
-    moves: np.ndarray,
     paths: np.ndarray,
     conjunction: int,
     collect: int,
@@ -72,7 +82,7 @@ def infer(
     weights: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Fire the rules on rows `start` to `stop`, once for each row of term `moves`.
+    """Fire the rules on rows `start` to `stop`, once for each variant of the `shapes`.
 
     Rules come sorted, so that neighbours share their first conditions. Each level of the walk
     keeps only the rows that still fire, so the cost follows the firings that are not zero and no
@@ -94,13 +104,12 @@ def infer(
     for origin in range(start, stop, _BLOCK):
         n = min(block, stop - origin)
         counts[0] = n
-        for variant in range(len(moves)):
+        for variant in range(len(shapes)):
             for t in range(len(terms)):
                 at = origin * row_stride + terms[t, COLUMN] * column_stride
-                move = moves[variant, t]
                 for i in range(n):
-                    x[i] = flat[np.uint64(at + i * row_stride)] - move
-                _match(x, n, terms[t], shapes[t], tables, degrees[t])
+                    x[i] = flat[np.uint64(at + i * row_stride)]
+                _match(x, n, terms[t], shapes[variant, t], tables, degrees[t])
                 if logarithmic:
                     for i in range(n):
                         degrees[t, i] = math.log(degrees[t, i]) if degrees[t, i] > 0 else nothing
@@ -120,6 +129,8 @@ def infer(
                             firing = so_far * degree
                         elif conjunction == MINIMUM:
                             firing = so_far if so_far < degree else degree
+                        elif conjunction == LUKASIEWICZ:
+                            firing = so_far - (1.0 - degree)
                         else:
                             firing = so_far + degree
                         members[alive + 1, kept] = row

@@ -9,11 +9,15 @@ import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
-from pymoo_fuzzy.fuzzy.engine import Curve, Engine
+from pymoo_fuzzy.fuzzy import wording
+from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold, softmax
+from pymoo_fuzzy.fuzzy.engine import CONJUNCTIONS, Engine
+from pymoo_fuzzy.fuzzy.parsing import parse_rule
 from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.rules import Condition, Rule, describe_condition, parse_rule
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, describe_condition, in_order
+from pymoo_fuzzy.fuzzy.terms import Curve
 
-T_NORMS = ("product", "minimum")
+T_NORMS = tuple(CONJUNCTIONS)
 REASONINGS = ("winning", "additive")
 _MAX_WEIGHT = 1e100
 
@@ -34,7 +38,7 @@ class KnowledgeBase:
     baseline : tuple of float, optional
         With `log_odds`, each class's score before any rule. Otherwise each class's share on a
         row that fires no rule. Either way the largest names the default class.
-    t_norm : {"product", "minimum"}
+    t_norm : {"product", "minimum", "lukasiewicz"}
         How a rule joins its conditions.
     reasoning : {"additive", "winning"}
         A class gets the sum, or the largest, of firing × weight over its rules.
@@ -44,6 +48,13 @@ class KnowledgeBase:
         What printed rules call the class.
     curves : mapping of Condition to Curve
         Matching degrees that replace memberships, as in interval-valued reasoning.
+    means : mapping of Condition to float
+        The degree that a gap or an unknown category takes. `TrainingSet.with_means` measures
+        them; a condition without one does not hold for such a value.
+    risk : RiskMap, optional
+        How probabilities become risks. A fitted classifier's knowledge base has one.
+    threshold : Threshold, optional
+        The operating point. Without one, a row gets its likeliest class.
     """
 
     partitions: tuple[Partition, ...]
@@ -54,7 +65,10 @@ class KnowledgeBase:
     reasoning: str = "additive"
     log_odds: bool = False
     target: str = "class"
-    curves: Mapping[Condition, Curve] = field(default_factory=dict, hash=False)
+    curves: Mapping[AnyCondition, Curve] = field(default_factory=dict, hash=False)
+    means: Mapping[AnyCondition, float] = field(default_factory=dict, compare=False)
+    risk: RiskMap | None = field(default=None, compare=False)
+    threshold: Threshold | None = None
 
     def __post_init__(self) -> None:
         check_option("t_norm", self.t_norm, T_NORMS)
@@ -73,6 +87,8 @@ class KnowledgeBase:
                 raise ValueError(
                     "A rule needs a condition, a known class and a finite weight of 0 or more."
                 )
+        if self.threshold and not (self.risk and self.threshold.class_index in range(count)):
+            raise ValueError("A threshold needs risks and a known class.")
 
     @property
     def n_rules(self) -> int:
@@ -87,12 +103,22 @@ class KnowledgeBase:
     @property
     def default_class(self) -> Any:
         """The class of a row on which no rule fires."""
-        return self.classes[int(np.argmax(self.baseline))]
+        if self.threshold is None:
+            return self.classes[int(np.argmax(self.baseline))]
+        start = np.array([self.baseline])
+        return self.classes[
+            self.decide(softmax(start.T).T if self.log_odds else start / start.sum())[0]
+        ]
+
+    @cached_property
+    def conditions(self) -> tuple[AnyCondition, ...]:
+        """The distinct conditions of the rules, by feature."""
+        return in_order({condition for rule in self.rules for condition in rule.conditions})
 
     @cached_property
     def used_features(self) -> list[int]:
         """The indices of the features that some rule uses."""
-        return sorted({condition.feature for condition in self.engine.conditions})
+        return sorted({condition.feature for condition in self.conditions})
 
     @cached_property
     def consequents(self) -> np.ndarray:
@@ -107,25 +133,40 @@ class KnowledgeBase:
     @cached_property
     def engine(self) -> Engine:
         """The rules' conditions, compiled."""
-        return Engine(self.partitions, self.rules, self.t_norm, self.curves)
+        return Engine(self.partitions, self.rules, self.t_norm, self.curves, self.means)
 
     def with_rules(self, rules: Iterable[Rule | str]) -> "KnowledgeBase":
         """Return a copy with these rules, given as objects or in words."""
         context = self.partitions, self.classes, self.target
         parsed = (parse_rule(rule, *context) if isinstance(rule, str) else rule for rule in rules)
-        return replace(self, rules=tuple(parsed))
+        return replace(self, rules=tuple(parsed), risk=None, threshold=None)
+
+    def with_text(self, text: str) -> "KnowledgeBase":
+        """Return the knowledge base that was printed as `text`, on these features and classes."""
+        return wording.parse_model(text, self)
 
     def with_weights(self, weights: np.ndarray, baseline: Iterable[float]) -> "KnowledgeBase":
         """Return a copy with other rule weights and another baseline."""
         pairs = zip(self.rules, weights.tolist(), strict=True)
         rules = tuple(Rule(rule.conditions, rule.consequent, weight) for rule, weight in pairs)
-        copy = replace(self, rules=rules, baseline=tuple(baseline))
-        vars(copy)["engine"] = self.engine  # the conditions are the same
+        return self._same_conditions(
+            rules=rules, baseline=tuple(baseline), risk=None, threshold=None
+        )
+
+    def with_risk(
+        self, risk: RiskMap | None, threshold: Threshold | None = None
+    ) -> "KnowledgeBase":
+        """Return a copy with this map to risks, and this operating point."""
+        return self._same_conditions(risk=risk, threshold=threshold)
+
+    def _same_conditions(self, **changes: Any) -> "KnowledgeBase":
+        copy = replace(self, **changes)
+        object.__setattr__(copy, "engine", self.engine)  # saves compiling them again
         return copy
 
     def memberships(self, values: np.ndarray) -> np.ndarray:
-        """Return each row's degree in each of `engine.conditions`: conditions × rows."""
-        return self.with_rules(Rule((c,), 0) for c in self.engine.conditions).firing(values)
+        """Return each row's degree in each of `conditions`: conditions × rows."""
+        return self.with_rules(Rule((c,), 0) for c in self.conditions).firing(values)
 
     def firing(self, values: np.ndarray) -> np.ndarray:
         """Return how strongly each rule fires on each row: rules × rows."""
@@ -134,7 +175,7 @@ class KnowledgeBase:
 
     def scores(self, values: np.ndarray) -> np.ndarray:
         """Return each class's score: rows × classes."""
-        return self._absolute(self._evidence(values, None))[0].T
+        return self._absolute(self._class_totals(values, None))[0].T
 
     def probabilities(self, values: np.ndarray) -> np.ndarray:
         """Return each class's probability: rows × classes."""
@@ -142,9 +183,29 @@ class KnowledgeBase:
             return self.moved_probabilities(values, None)[0].T
         return np.concatenate(parallel_map(lambda rows: self.probabilities(values[rows]), chunks))
 
-    def moved_probabilities(self, values: np.ndarray, moves: np.ndarray | None) -> np.ndarray:
-        """Return variants × classes × rows, with `engine.conditions` displaced by `moves`."""
-        evidence = self._evidence(values, moves)
+    def risks(self, probabilities: np.ndarray) -> np.ndarray:
+        """Turn the result of `probabilities` into probabilities at the real class rates."""
+        if self.risk is None:
+            raise ValueError("These rules have no risks yet; use from_knowledge_base to fit them.")
+        return self.risk.risks(probabilities, self.log_odds)
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Turn the result of `probabilities` into each row's class index."""
+        if self.threshold is None:
+            return probabilities.argmax(axis=1)
+        return self.threshold.decide(probabilities, self.risks(probabilities))
+
+    def moved_probabilities(
+        self, values: np.ndarray, moves: np.ndarray | None, means: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Return probabilities of shape (n_variants, n_classes, n_samples).
+
+        `moves` displaces the untuned `conditions` in their features' units: whole, with the
+        shape (n_variants, n_conditions), or corner by corner, with a last axis of 4. `means`, of
+        the first shape, replaces their mean degrees.
+        """
+        shapes = None if moves is None else self.engine.terms.varied(moves, means)
+        evidence = self._class_totals(values, shapes)
         if self.log_odds:
             return softmax(self._absolute(evidence))
         best = evidence.max(axis=1, keepdims=True)
@@ -154,9 +215,11 @@ class KnowledgeBase:
         evidence += silent * np.array(self.baseline)[:, None]
         return evidence / evidence.sum(axis=1, keepdims=True)
 
-    def _evidence(self, values: np.ndarray, moves: np.ndarray | None) -> np.ndarray:
+    def _class_totals(self, values: np.ndarray, shapes: np.ndarray | None) -> np.ndarray:
         rules = self.consequents, len(self.classes), self.weights
-        return self.engine.scores(values, *rules, winning=self.reasoning == "winning", moves=moves)
+        return self.engine.scores(
+            values, *rules, winning=self.reasoning == "winning", shapes=shapes
+        )
 
     def _absolute(self, evidence: np.ndarray) -> np.ndarray:
         scores = np.exp(evidence) if self.engine.logarithmic else evidence
@@ -170,28 +233,10 @@ class KnowledgeBase:
 
     def reasoning_in_words(self) -> str:
         """Return how the rules combine, and what happens when none fires."""
-        joined = "sum" if self.reasoning == "additive" else "largest"
-        text = f"A class scores the {joined} of weight × firing ({self.t_norm}) over its rules"
-        if self.log_odds:
-            starts = zip(self.classes, self.baseline, strict=True)
-            text += ", starting from " + ", ".join(f"{name}: {b:.4g}" for name, b in starts)
-        return f"{text}.\nIf no rule fires, {self.target} is {self.default_class}."
+        return "\n".join(wording.reasoning_lines(self))
 
     def __str__(self) -> str:
-        lines = [
-            f"R{number}: IF {self.antecedent(rule)} THEN {self.target} is "
-            f"{self.classes[rule.consequent]} (weight {rule.weight:.4g})"
-            for number, rule in enumerate(self.rules, 1)
-        ]
-        return "\n".join([*lines, self.reasoning_in_words()])
+        return wording.model_text(self)
 
     def __repr__(self) -> str:
         return f"<KnowledgeBase: {self.n_rules} rules, {self.n_conditions} conditions>"
-
-
-def softmax(scores: np.ndarray) -> np.ndarray:
-    """Turn (...) × classes × rows of log-odds into probabilities, in place."""
-    scores -= scores.max(axis=-2, keepdims=True)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=-2, keepdims=True)
-    return scores

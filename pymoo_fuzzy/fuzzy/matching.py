@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_number, check_option
-from pymoo_fuzzy.fuzzy.engine import Curve
-from pymoo_fuzzy.fuzzy.interval_sets import Interval, IntervalSet
+from pymoo_fuzzy.fuzzy.interval_sets import Interval, IntervalSet, tizhoosh
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import MAX_WIDTH, NumericPartition
-from pymoo_fuzzy.fuzzy.sets import gaussian, singleton
+from pymoo_fuzzy.fuzzy.sets import FuzzySet, gaussian, singleton
 from pymoo_fuzzy.fuzzy.similarity import MEASURES
+from pymoo_fuzzy.fuzzy.terms import Curve, curve_scale
 
 Measure = Callable[[IntervalSet, IntervalSet], Any]
 
 INPUTS = ("singleton", "gaussian", "interval_gaussian")
+CONSTRUCTIONS = ("stretch", "tizhoosh")
 WIDTH_STEP = 1 / 16
 _GRID_STEPS = 128
 # The spreads of an interval-valued Gaussian's bounds, as multiples of the plain one's.
@@ -44,17 +45,22 @@ class IntervalMatching:
         A Gaussian input's standard deviation, on that scale.
     width : float
         How much wider each label's upper bound is than the label.
+    construction : {"stretch", "tizhoosh"}
+        How a label μ becomes an interval: with slopes 1 + `width` times as long for its upper
+        bound, or as [μ^α, μ^(1/α)] with α = 1 + 2 × `width`.
     """
 
     similarity: str | Measure | None = None
     inputs: str = "singleton"
     spread: float = 0.15
     width: float = 0.5
+    construction: str = "stretch"
 
     def __post_init__(self) -> None:
         if self.similarity is not None and not callable(self.similarity):
             check_option("similarity", self.similarity, MEASURES)
         check_option("inputs", self.inputs, INPUTS)
+        check_option("construction", self.construction, CONSTRUCTIONS)
         check_number("spread", self.spread, 0.001, 10)
         check_number("width", self.width, 0, MAX_WIDTH)
         if self.similarity is None and self.inputs != "singleton":
@@ -76,10 +82,11 @@ class IntervalMatching:
         curve = cache(_curve) if callable(self.similarity) else _cached_curve
         shapes = {}
         for condition in {c for rule in knowledge_base.rules for c in rule.conditions}:
-            partition, labels = knowledge_base.partitions[condition.feature], condition.labels
-            if labels and isinstance(partition, NumericPartition):
-                width = partition.widths[partition.anchor(labels)]
-                shapes[condition] = len(partition.labels), labels, width
+            partition = knowledge_base.partitions[condition.feature]
+            if isinstance(partition, NumericPartition) and not condition.asks_if_missing:
+                knots, core = curve_scale(condition, partition)
+                width = partition.widths[condition.anchor(partition)] if partition.peaks else 0.0
+                shapes[condition] = len(knots), core, width
         curves = {condition: curve(self, *shape) for condition, shape in shapes.items()}
         return replace(knowledge_base, curves=curves)
 
@@ -99,6 +106,9 @@ def _curve(
     steps = max(2 ** (_GRID_STEPS // n_labels).bit_length(), round(1 / WIDTH_STEP))
     positions = np.arange((n_labels - 1) * steps + 1) / steps
     grid, (lower, upper) = positions / positions[-1], label_bounds(positions, labels, width)
+    if matching.construction == "tizhoosh":
+        label = tizhoosh(FuzzySet(grid, lower), alpha=1 + 2 * width)
+        lower, upper = label.lower, label.upper
     if matching.similarity is None:
         degrees = (lower + upper) / 2
     else:

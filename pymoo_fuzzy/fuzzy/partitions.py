@@ -2,22 +2,30 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from math import inf
+from math import inf, isfinite
+from typing import ClassVar
 
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_number
+from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy.limits import MAX_CATEGORIES, MAX_LABELS, MAX_MAGNITUDE
+
+#: Where a trapezoid starts, becomes fully true, stops being so, and ends. Open sides are infinite.
+Corners = tuple[float, float, float, float]
 
 MAX_SHIFT = 0.5
 MAX_WIDTH = 1.0
 MIN_GAP = 1 / MAX_MAGNITUDE
 UNKNOWN_CATEGORY = -1.0
 
+# A category that would read as part of the sentence around it.
+_UNCLEAR_CATEGORY = r"^missing$|^(not|neither|at least|at most) |(^| )(or|nor|and|then)( |$)|; "
+
 
 @dataclass(frozen=True)
 class NumericPartition:
-    """Triangular labels on a numeric feature. The outer two stay at 1 beyond their peaks.
+    """Labels on a numeric feature: triangles, of which the outer two stay at 1 beyond their peaks.
 
     Parameters
     ----------
@@ -31,6 +39,8 @@ class NumericPartition:
         How far tuning has moved each label, as a share of the distance to the nearest peak.
     widths : tuple of float, optional
         For interval-valued labels, how much wider each upper bound is than the label.
+    trapezoids : tuple of Corners, optional
+        An expert's own shape for each label, in place of the triangles.
     """
 
     name: str
@@ -38,6 +48,9 @@ class NumericPartition:
     peaks: tuple[float, ...]
     shifts: tuple[float, ...] = ()
     widths: tuple[float, ...] = ()
+    trapezoids: tuple[Corners, ...] = ()
+    numeric: ClassVar[bool] = True
+    ordered: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         _check_labels(self, MAX_LABELS)
@@ -57,6 +70,10 @@ class NumericPartition:
             object.__setattr__(self, field, numbers)
         if count == 1 or any(right - left < MIN_GAP for left, right in pairwise(self.peaks)):
             raise ValueError(f"{self.name!r} needs two or more increasing peaks; got {self.peaks}.")
+        shapes = tuple(checked_corners(shape, self.name) for shape in self.trapezoids)
+        if shapes and len(shapes) != count:
+            raise ValueError(f"{self.name!r} has {count} labels but {len(shapes)} trapezoids.")
+        object.__setattr__(self, "trapezoids", shapes)
 
     def step(self, label: int) -> float:
         """Return the distance to the nearest other peak, which is the unit of a shift."""
@@ -72,18 +89,50 @@ class NumericPartition:
         anchor = self.anchor(labels)
         return self.shifts[anchor] and self.shifts[anchor] * self.step(anchor)
 
-    def corners(self, labels: tuple[int, ...]) -> tuple[float, float, float, float]:
-        """Return the trapezoid of a label or range, tuned, in the feature's own units."""
-        first, last, move = labels[0], labels[-1], self.move(labels)
-        a, b = self.peaks[first - 1 : first + 1] if first > 0 else (-inf, -inf)
-        c, d = self.peaks[last : last + 2] if last < len(self.peaks) - 1 else (inf, inf)
+    def corners(self, labels: tuple[int, ...], tuned: bool = True) -> Corners:
+        """Return the trapezoid of a label or range, in the feature's own units."""
+        first, last, top = labels[0], labels[-1], len(self.peaks) - 1
+        a, b, c, d = -inf, -inf, inf, inf
+        if self.trapezoids:
+            if first > 0 or len(labels) == 1:
+                a, b = self.trapezoids[first][:2]
+            if last < top or len(labels) == 1:
+                c, d = self.trapezoids[last][2:]
+        else:
+            if first > 0:
+                a, b = self.peaks[first - 1 : first + 1]
+            if last < top:
+                c, d = self.peaks[last : last + 2]
+        move = self.move(labels) if tuned else 0.0
         return a + move, b + move, c + move, d + move
 
     def positions(self, values: np.ndarray) -> np.ndarray:
-        """Return where values lie among the untuned labels: 1.25 is label 1 to degree 0.75."""
+        """Return where values lie among the untuned peaks: 1.25 is a quarter of the way to 2."""
         if not self.peaks:
             return values * 0
         return np.interp(values, self.peaks, np.arange(len(self.peaks), dtype=float))
+
+    def accepts(self, labels: tuple[int, ...]) -> bool:
+        """Whether increasing labels are one label, a run from the lowest or one to the highest."""
+        is_run = labels[-1] - labels[0] == len(labels) - 1
+        return len(labels) == 1 or (
+            is_run and (labels[0] == 0) != (labels[-1] == len(self.labels) - 1)
+        )
+
+    def describe(self, labels: tuple[int, ...]) -> str:
+        """Return a label or range in words, such as "at least High"."""
+        name = self.labels[self.anchor(labels)]
+        if len(labels) == 1:
+            return name
+        return f"at most {name}" if labels[0] == 0 else f"at least {name}"
+
+    def unknown(self, values: np.ndarray) -> np.ndarray:
+        """Return which encoded values say nothing: the gaps."""
+        return np.isnan(values)
+
+    def decode(self, values: np.ndarray) -> np.ndarray:
+        """Return encoded values as the user knows them, which numbers already are."""
+        return values
 
 
 @dataclass(frozen=True)
@@ -96,10 +145,14 @@ class CategoricalPartition:
         The feature's name.
     labels : tuple of str
         The categories, as text. A feature that is left out has none.
+    ordered : bool
+        Whether `labels` run from low to high, as in an ordered pandas categorical.
     """
 
     name: str
     labels: tuple[str, ...]
+    ordered: bool = False
+    numeric: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         _check_labels(self, MAX_CATEGORIES)
@@ -108,15 +161,67 @@ class CategoricalPartition:
         """Return where values lie among the labels, which is their code."""
         return values
 
+    def accepts(self, labels: tuple[int, ...]) -> bool:
+        """Whether increasing labels make a condition, which any set of categories does."""
+        return True
+
+    def describe(self, labels: tuple[int, ...]) -> str:
+        """Return a set of categories in the fewest words, such as "a or b" or "not c"."""
+        count = len(self.labels)
+        others = sorted(set(range(count)).difference(labels))
+        if self.ordered and len(labels) > 1 and others and labels[-1] - labels[0] < len(labels):
+            if labels[0] == 0:
+                return f"at most {self.names(labels[-1:])[0]}"
+            if labels[-1] == count - 1:
+                return f"at least {self.names(labels[:1])[0]}"
+        if not 0 < len(others) < len(labels):
+            return " or ".join(self.names(labels))
+        names = self.names(tuple(others))
+        if len(names) > 1:
+            return f"neither {' nor '.join(names)}"
+        # Beside a category "not known", the other meaning needs its quotes.
+        is_taken = f"not {names[0]}".casefold() in map(str.casefold, self.labels)
+        return f"not {name_text(self.labels[others[0]], '.') if is_taken else names[0]}"
+
+    def names(self, labels: tuple[int, ...]) -> list[str]:
+        """Return categories as they are printed: in their own order, or else alphabetically."""
+        texts = [self.labels[label] for label in labels]
+        return [name_text(t, _UNCLEAR_CATEGORY) for t in (texts if self.ordered else sorted(texts))]
+
+    def unknown(self, values: np.ndarray) -> np.ndarray:
+        """Return which encoded values say nothing: gaps, and categories not seen in training."""
+        return ~(values >= 0)
+
+    def decode(self, values: np.ndarray) -> np.ndarray:
+        """Return codes as their categories, with None for a gap."""
+        texts = np.array([*self.labels, None, "(not seen in training)"], dtype=object)
+        return texts[np.nan_to_num(values, nan=-2).astype(np.int64)]
+
 
 Partition = NumericPartition | CategoricalPartition
 
 
-def _check_labels(partition: Partition, most: int) -> None:
+def checked_corners(corners: tuple[float, ...], name: str) -> Corners:
+    """Return the corners as floats, or raise unless they make a trapezoid with a slope."""
+    numbers = tuple(map(float, corners))
+    if len(numbers) == 4:
+        a, b, c, d = numbers
+        rises = isfinite(a) and isfinite(b)
+        falls = isfinite(c) and isfinite(d)
+        sides_hold = (rises or a == b == -inf) and (falls or c == d == inf) and (rises or falls)
+        if sides_hold and a <= b <= c <= d:
+            return a, b, c, d
+    raise ValueError(
+        f"A trapezoid on {name!r} needs four corners in order, of which only both of one side may "
+        f"be infinite; got {corners}."
+    )
+
+
+def _check_labels(partition: Partition, limit: int) -> None:
     labels = tuple(partition.labels)
     object.__setattr__(partition, "labels", labels)
-    if len(labels) > most:
-        raise ValueError(f"{partition.name!r} has {len(labels)} labels; the limit is {most}.")
+    if len(labels) > limit:
+        raise ValueError(f"{partition.name!r} has {len(labels)} labels; the limit is {limit}.")
     if not all(isinstance(text, str) for text in (partition.name, *labels)):
         raise ValueError(f"The name and the labels of {partition.name!r} must be text.")
     if len(set(labels)) < len(labels):

@@ -1,10 +1,11 @@
-"""Conditions and rules, and their wording in both directions."""
+"""Conditions and rules."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import inf, isfinite
 from typing import NamedTuple
 
-from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, NumericPartition, Partition
+from pymoo_fuzzy._utils.text import name_text, number_text
+from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition, Partition, checked_corners
 
 
 class Condition(NamedTuple):
@@ -17,47 +18,114 @@ class Condition(NamedTuple):
     feature: int
     labels: tuple[int, ...]
 
+    @property
+    def asks_if_missing(self) -> bool:
+        """Whether this is "is missing"."""
+        return not self.labels
+
+    def corners(self, partition: Partition, tuned: bool = True) -> Corners | None:
+        """Return the trapezoid in the feature's own units, or None for a crisp condition."""
+        if self.labels and isinstance(partition, NumericPartition):
+            return partition.corners(self.labels, tuned)
+        return None
+
+    def anchor(self, partition: NumericPartition) -> int:
+        """Return the label whose interval width this condition takes."""
+        return partition.anchor(self.labels)
+
+    def describe(self, partition: Partition) -> str:
+        """Return what follows "is", such as "at least High"."""
+        return partition.describe(self.labels) if self.labels else "missing"
+
+    def check(self, partition: Partition) -> None:
+        """Raise unless the condition means something on this partition."""
+        labels = self.labels
+        if labels and not (
+            labels[0] >= 0
+            and labels[-1] < len(partition.labels)
+            and list(labels) == sorted(set(labels))
+            and partition.accepts(labels)
+        ):
+            raise ValueError(f"The labels {labels} are not a condition on {partition.name!r}.")
+
+
+class Trapezoid(NamedTuple):
+    """A condition on a numeric feature with numbers of its own, and the methods of `Condition`.
+
+    Its degree rises in a straight line from 0 at `starts` to 1 at `full_from`, and falls from 1 at
+    `full_to` to 0 at `ends`. With one side left open it is a ramp, and otherwise a band.
+
+    Examples
+    --------
+    >>> debt = NumericPartition("debt", ("Low", "High"), (0, 100))
+    >>> Trapezoid(0, starts=20, full_from=45).describe(debt)
+    'high (20 to 45)'
+    >>> Trapezoid(0, full_to=20, ends=45).describe(debt)
+    'low (45 to 20)'
+    """
+
+    feature: int
+    starts: float = -inf
+    full_from: float = -inf
+    full_to: float = inf
+    ends: float = inf
+
+    @property
+    def asks_if_missing(self) -> bool:
+        return False
+
+    def corners(self, partition: Partition | None = None, tuned: bool = True) -> Corners:
+        return self[1:]
+
+    def anchor(self, partition: NumericPartition) -> int:
+        full = self.full_from if isfinite(self.full_from) else self.full_to
+        return min(
+            range(len(partition.peaks)), key=lambda label: abs(partition.peaks[label] - full)
+        )
+
+    def describe(self, partition: Partition) -> str:
+        a, b, c, d = map(number_text, self.corners())
+        if not isfinite(self.ends):
+            return f"high ({a} to {b})"
+        if not isfinite(self.starts):
+            return f"low ({d} to {c})"
+        return f"medium ({a} to {b}; {d} to {c})"
+
+    def check(self, partition: Partition) -> None:
+        if not partition.numeric:
+            raise ValueError(f"{partition.name!r} holds categories, so it has no ramps.")
+        checked_corners(self.corners(), partition.name)
+
+
+AnyCondition = Condition | Trapezoid
+
 
 class Rule(NamedTuple):
     """If all `conditions` hold, the class with index `consequent` gains `weight`."""
 
-    conditions: tuple[Condition, ...]
+    conditions: tuple[AnyCondition, ...]
     consequent: int
     weight: float = 1.0
 
 
-def check_condition(condition: Condition, partitions: Sequence[Partition]) -> None:
+def in_order(conditions: Iterable[AnyCondition]) -> tuple[AnyCondition, ...]:
+    """Return conditions of either kind sorted by feature."""
+    return tuple(sorted(conditions, key=lambda c: (c.feature, len(c), c)))
+
+
+def check_condition(condition: AnyCondition, partitions: Sequence[Partition]) -> None:
     """Raise unless the condition means something on these partitions."""
-    feature, labels = condition
-    if not 0 <= feature < len(partitions):
-        raise ValueError(f"A condition uses feature {feature}, but there are {len(partitions)}.")
-    if not labels:
-        return
-    partition, first, last = partitions[feature], labels[0], labels[-1]
-    count = len(partition.labels)
-    valid = first >= 0 and last < count and list(labels) == sorted(set(labels))
-    if isinstance(partition, NumericPartition) and len(labels) > 1:
-        valid = valid and last - first == len(labels) - 1 and (first == 0) != (last == count - 1)
-    if not valid:
-        raise ValueError(f"The labels {labels} are not a condition on {partition.name!r}.")
+    if not 0 <= condition.feature < len(partitions):
+        raise ValueError(
+            f"A condition uses feature {condition.feature}, but there are {len(partitions)}."
+        )
+    condition.check(partitions[condition.feature])
 
 
-def describe_labels(partition: Partition, labels: tuple[int, ...]) -> str:
-    """Return what follows "is" in a condition, such as "at least High"."""
-    if not labels:
-        return "missing"
-    if isinstance(partition, CategoricalPartition):
-        return " or ".join(_quoted(partition.labels[label]) for label in labels)
-    name = partition.labels[partition.anchor(labels)]
-    if len(labels) == 1:
-        return name
-    return f"at most {name}" if labels[0] == 0 else f"at least {name}"
-
-
-def describe_condition(condition: Condition, partitions: Sequence[Partition]) -> str:
+def describe_condition(condition: AnyCondition, partitions: Sequence[Partition]) -> str:
     """Return a condition in words, such as "income is at least High"."""
     partition = partitions[condition.feature]
-    return f"{partition.name} is {describe_labels(partition, condition.labels)}"
+    return f"{name_text(partition.name)} is {condition.describe(partition)}"
 
 
 def numeric_terms(n_labels: int, ranges: bool = True) -> list[tuple[int, ...]]:
@@ -67,66 +135,3 @@ def numeric_terms(n_labels: int, ranges: bool = True) -> list[tuple[int, ...]]:
         for inner in range(1, n_labels - 1):
             terms += [tuple(range(inner + 1)), tuple(range(inner, n_labels))]
     return sorted(terms, key=lambda labels: labels[0] + labels[-1])
-
-
-def parse_rule(
-    text: str, partitions: Sequence[Partition], classes: Sequence[object], target: str
-) -> Rule:
-    """Read a rule as it is printed: "IF a is High AND b is red THEN class is bad (weight 2)"."""
-    parts = _RULE.fullmatch(text.strip())
-    if not parts:
-        raise ValueError(f"Cannot read {text!r}: write 'IF feature is label AND ... THEN class'.")
-    names = [str(name) for name in classes]
-    consequent = _find(parts["then"].removeprefix(f"{target} is "), names)
-    if consequent is None:
-        raise ValueError(f"The rule {text!r} names no class. The classes are {names}.")
-    conditions, pending = [], ""
-    pieces = re.split(r"(\s+and\s+)", parts["if"], flags=re.IGNORECASE)
-    for piece, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        # A name may itself contain "and", so a piece that fails is tried with the next one.
-        condition = _parse_condition(pending + piece, partitions)
-        pending = "" if condition else pending + piece + separator
-        conditions += [condition] if condition else []
-    if pending:
-        named = [p for p in partitions if pending.startswith(f"{p.name} is ")]
-        hint = f"labels are {named[0].labels}" if named else "feature is not in the data"
-        raise ValueError(f"Cannot read {pending!r} in the rule {text!r}: its {hint}.")
-    return Rule(tuple(sorted(conditions)), consequent, float(parts["weight"] or 1))
-
-
-_RULE = re.compile(
-    r"(R\d+: +)?if +(?P<if>.+) +then +(?P<then>.+?)( +\(weight (?P<weight>[\d.e+-]+)\))?",
-    re.IGNORECASE,
-)
-
-
-def _parse_condition(text: str, partitions: Sequence[Partition]) -> Condition | None:
-    for feature, partition in enumerate(partitions):
-        if not text.startswith(prefix := f"{partition.name} is "):
-            continue
-        phrase = text.removeprefix(prefix).strip()
-        if isinstance(partition, NumericPartition):
-            terms = [*numeric_terms(len(partition.labels)), ()]
-            found = _find(phrase, [describe_labels(partition, labels) for labels in terms])
-            if found is not None:
-                return Condition(feature, terms[found])
-        elif phrase == "missing":
-            return Condition(feature, ())
-        else:
-            names = re.findall(r'(?:^| or )(?:"(.*?)"|(.+?))(?=$| or )', phrase)
-            codes = {_find(quoted or bare, partition.labels) for quoted, bare in names}
-            if codes and None not in codes:
-                return Condition(feature, tuple(sorted(c for c in codes if c is not None)))
-    return None
-
-
-def _find(text: str, names: Sequence[str]) -> int | None:
-    if text in names:
-        return names.index(text)
-    return next((i for i, name in enumerate(names) if name.casefold() == text.casefold()), None)
-
-
-def _quoted(category: str) -> str:
-    """Quote a category that would otherwise read as part of the sentence."""
-    unclear = re.search(r"^missing$|^$|^\s|\s$| (or|and) ", category, re.IGNORECASE)
-    return f'"{category}"' if unclear else category

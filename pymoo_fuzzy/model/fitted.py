@@ -1,26 +1,36 @@
 """All that fitting leaves behind, and so all that a model file holds."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from pymoo_fuzzy.callbacks import Run
+from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.model.assessment import Assessment
 
 
 class Fitted(NamedTuple):
     """The state of a fitted classifier."""
 
-    #: The accuracy-against-size front, smallest first. The last is the fitted model.
+    #: The front of classifiers on offer.
     models: tuple[Assessment, ...]
+    #: The position of the one that predicts.
+    point: int
+    #: Each objective's value at each point, where the front comes from one run.
+    objectives: Mapping[str, tuple[float, ...]]
     classes: np.ndarray
     runs: tuple[Run, ...]
+    #: The training values of each feature that a rule uses.
+    profiles: Mapping[int, Profile]
     #: Whether a frame's columns are matched by name.
     from_frame: bool
     #: Whether all column names were text.
     has_names: bool
+    #: The version of this package that learned the rules.
+    fitted_by: str
 
     @property
     def model(self) -> Assessment:
         """The model that predicts."""
-        return self.models[-1]
+        return self.models[self.point]

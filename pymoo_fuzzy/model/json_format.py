@@ -1,103 +1,91 @@
-"""Write a fitted classifier as readable JSON. docs/model-format.md describes the file."""
+"""The model file, in both directions. docs/model-format.md describes it.
+
+Nothing in a file is run, and every part is checked before use.
+"""
 
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from pymoo_fuzzy._utils.atomic import write_atomically
-from pymoo_fuzzy.callbacks import Run
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
-from pymoo_fuzzy.fuzzy.rules import Condition, Rule
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
-from pymoo_fuzzy.model.assessment import Assessment
+from pymoo_fuzzy.model.document import Reader, Writer, require
 from pymoo_fuzzy.model.fitted import Fitted
-from pymoo_fuzzy.model.saved_settings import to_json
+from pymoo_fuzzy.model.saved_settings import from_json, to_json
 
-FORMAT, VERSION = "pymoo-fuzzy model", 1
+FORMAT, VERSION = "pymoo-fuzzy model", 2
+
+_DAMAGE = (AttributeError, IndexError, OverflowError, RecursionError, TypeError, ValueError)
+_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def write_model(path: str | os.PathLike[str], estimator: Any, fitted: Fitted) -> None:
     """Write the file whole or not at all."""
-    base, kind = fitted.model.knowledge_base, fitted.classes.dtype
-    partitions = base.partitions
+    write_atomically(path, model_json(estimator, fitted))
+
+
+def model_json(estimator: Any, fitted: Fitted) -> bytes:
+    """Return the content of a model file."""
     # A user's subclass loads as the class of ours that it extends.
     ours = next(cls for cls in type(estimator).__mro__ if cls.__module__.startswith("pymoo_fuzzy."))
     settings = {name: to_json(getattr(estimator, name)) for name in ours().get_params(deep=False)}
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "target": base.target,
-        "classes": list(base.classes),
-        "class_type": "str" if kind.kind == "U" else kind.name,
-        "class_sizes": fitted.model.class_sizes.tolist(),
-        "t_norm": base.t_norm,
-        "reasoning": base.reasoning,
-        "log_odds": base.log_odds,
-        **_model(fitted.model),
-        "features": [_feature(partition) for partition in partitions],
-        "from_frame": fitted.from_frame,
-        "has_names": fitted.has_names,
+        **Writer(fitted).document(),
         "estimator": {"class": ours.__name__, "parameters": settings},
-        "curves": [
-            {"condition": _condition(condition, partitions), "degrees": curve}
-            for condition, curve in sorted(base.curves.items())
-        ],
-        "smaller_models": [_model(model) for model in fitted.models[:-1]],
-        "runs": [_run(run, partitions) for run in fitted.runs],
     }
     lines = ",\n".join(f"  {_json(key)}: {_lines(value)}" for key, value in document.items())
     content = f"{{\n{lines}\n}}\n".encode()
     if len(content) > MAX_MODEL_BYTES:
         raise ValueError(f"The model would take more than the limit of {MAX_MODEL_BYTES:,} bytes.")
-    write_atomically(path, content)
+    return content
 
 
-def _model(model: Assessment) -> dict[str, Any]:
-    base = model.knowledge_base
-    written = {c: _condition(c, base.partitions) for c in base.engine.conditions}
-    evidence = zip(
-        base.rules, model.evidence.coverage.tolist(), model.evidence.shares.T.tolist(), strict=True
-    )
+def read_model(path: str | os.PathLike[str], find_class: Callable[[str], Any]) -> Any:
+    """Return the fitted estimator in a file. Only classes that `find_class` knows are made."""
+    if Path(path).stat().st_size > MAX_MODEL_BYTES:
+        raise ValueError(f"{path} is larger than the limit of {MAX_MODEL_BYTES:,} bytes.")
+    try:
+        document = json.loads(Path(path).read_text(encoding="utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path} is damaged or is not a model file: {error}") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError(f"{path} is not a pymoo-fuzzy model file.")
+    if type(version := document.get("version")) is int and version > VERSION:
+        raise ValueError(
+            f"{path} has format version {version}, which is newer than this pymoo-fuzzy reads "
+            f"({VERSION}). Upgrade pymoo-fuzzy."
+        )
+    try:
+        require(version in (1, VERSION), f"its version is {version!r}")
+        estimator = from_json(document["estimator"], find_class)
+        require(hasattr(estimator, "set_fitted"), "it names no estimator of ours")
+        document = _from_version_1(document) if version == 1 else document
+        return estimator.set_fitted(Reader(document).fitted())
+    except KeyError as error:
+        raise ValueError(f"{path} is damaged: {error} is missing or unknown.") from None
+    except _DAMAGE as error:
+        raise ValueError(f"{path} is damaged: {error}") from None
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 has no mean degrees, profiles or operating point, and its fitted model is last."""
+
+    def model(part: dict[str, Any]) -> dict[str, Any]:
+        return {**part, "means": [], "threshold": None, "tuned_features": []}
+
     return {
-        "rules": [
-            {
-                "if": [written[condition] for condition in rule.conditions],
-                "then": base.classes[rule.consequent],
-                "weight": rule.weight,
-                "coverage": coverage,
-                "shares": shares,
-            }
-            for rule, coverage, shares in evidence
-        ],
-        "baseline": base.baseline,
-        "risk_slopes": model.risk_slopes.tolist(),
-        "risk_intercepts": model.risk_intercepts.tolist(),
-        "balanced_accuracy": model.balanced_accuracy,
+        **model(document),
+        "other_models": [model(part) for part in document["smaller_models"]],
+        "point": len(document["smaller_models"]),
+        "objectives": {},
+        "profiles": [],
+        "runs": [{"G": None, "constraints": [], **run} for run in document["runs"]],
+        "fitted_by": "0.1.0",
     }
-
-
-def _feature(partition: Partition) -> dict[str, Any]:
-    kind = "numeric" if isinstance(partition, NumericPartition) else "categorical"
-    return {"kind": kind, **asdict(partition)}
-
-
-def _condition(condition: Condition, partitions: Sequence[Partition]) -> list[str]:
-    partition = partitions[condition.feature]
-    return [partition.name, *(partition.labels[label] for label in condition.labels)]
-
-
-def _run(run: Run, partitions: Sequence[Partition]) -> dict[str, Any]:
-    def written(rule: Rule) -> dict[str, Any]:
-        conditions = [_condition(condition, partitions) for condition in rule.conditions]
-        return {"if": conditions, "class_index": rule.consequent}
-
-    arrays = {name: getattr(run, name).tolist() for name in ("X", "F", "convergence")}
-    fields = {**run._asdict(), **arrays, "rules": [written(rule) for rule in run.rules]}
-    if run.G is None:
-        return {name: value for name, value in fields.items() if name not in ("G", "constraints")}
-    return {**fields, "G": run.G.tolist()}
 
 
 def _lines(value: Any) -> str:
@@ -105,6 +93,3 @@ def _lines(value: Any) -> str:
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return "[\n    " + ",\n    ".join(map(_json, value)) + "\n  ]"
     return _json(value)
-
-
-_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode

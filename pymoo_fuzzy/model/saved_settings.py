@@ -28,7 +28,9 @@ def to_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {"mapping": [to_json(list(item)) for item in value.items()]}
     kind = value.kind if isinstance(value, Unsaved) else type(value).__name__
-    if type(value).__module__.startswith(("pymoo_fuzzy.", "imblearn.")) and _parameters(value):
+    # A knowledge base names every category, and the file holds its rules anyway.
+    is_settings = kind != "KnowledgeBase" and _parameters(value)
+    if is_settings and type(value).__module__.startswith(("pymoo_fuzzy.", "imblearn.")):
         return {"class": kind, "parameters": {k: to_json(v) for k, v in _parameters(value).items()}}
     return {"unsaved": kind}
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from pymoo_fuzzy._utils.escaping import plot_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.explanation import Explanation
-from pymoo_fuzzy.fuzzy.rules import describe_labels
+from pymoo_fuzzy.fuzzy.rules import Condition
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import SMALL, counted, shortened
 
@@ -113,7 +113,10 @@ def _words(why: Explanation, number: int) -> str:
     base, lines = why.knowledge_base, []
     for feature, labels in base.rules[number - 1].conditions:
         partition = base.partitions[feature]
-        value, meaning = why.values[partition.name].iloc[0], describe_labels(partition, labels)
+        value, meaning = (
+            why.values[partition.name].iloc[0],
+            Condition(0, labels).describe(partition),
+        )
         shown = f"{value:.6g}" if isinstance(value, float) else shortened(value, 14)
         detail = f" ({shown})" if labels and value != meaning else ""
         lines.append(f"{shortened(partition.name, 26)} is {shortened(meaning, 22)}{detail}")

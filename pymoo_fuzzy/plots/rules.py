@@ -9,7 +9,7 @@ from matplotlib.patches import Patch, Rectangle
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
-from pymoo_fuzzy.fuzzy.rules import describe_labels
+from pymoo_fuzzy.fuzzy.rules import Condition
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import INK, SMALL, counted, shortened, wrapped
 
@@ -98,7 +98,7 @@ def _draw_cell(
 ) -> None:
     left, width = column - 0.47, 0.94
     ax.add_patch(Rectangle((left, row - 0.45), width, 0.9, color=_style.tinted(colour, 0.18), lw=0))
-    words = " and ".join(describe_labels(partition, labels) for labels in terms)
+    words = " and ".join(Condition(0, labels).describe(partition) for labels in terms)
     text = wrapped(words, letters, 2)
     ax.text(column, row - 0.06, text, ha="center", va="center", fontsize=SMALL - 1, color=INK)
     if isinstance(partition, NumericPartition) and all(terms):

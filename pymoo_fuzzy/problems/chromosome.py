@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pymoo_fuzzy._utils.threads import parallel_map, shares
-from pymoo_fuzzy.data.training_set import FEWEST_GROUPED, TrainingSet
+from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, numeric_terms
 from pymoo_fuzzy.problems import _scoring_kernels as kernels
@@ -42,6 +42,7 @@ class Chromosome:
         gaps = np.isnan(positions)
         positions[gaps] = _MISSING_POSITION
         features = np.flatnonzero(positions.min(axis=1) < positions.max(axis=1)).tolist()
+        features = [feature for feature in features if feature not in data.excluded]
         self._positions = positions[features]
         self._minimum, self.n_classes = t_norm == "minimum", len(data.classes)
 
@@ -51,7 +52,7 @@ class Chromosome:
             partition = data.partitions[feature]
             terms = _terms(partition, ranges)
             n_ordered.append(len(terms) if isinstance(partition, NumericPartition) else 0)
-            terms += [()] if has_gaps else []
+            terms += [()] if has_gaps and feature in data.informative_gaps else []
             self.conditions += [Condition(feature, labels) for labels in terms]
             counts.append(len(terms))
         self.max_conditions = max(min(max_conditions, len(features)), 1)
@@ -131,7 +132,7 @@ def _terms(partition: Partition, ranges: bool) -> list[tuple[int, ...]]:
     if isinstance(partition, NumericPartition):
         return numeric_terms(count, ranges)
     terms: list[tuple[int, ...]] = [(label,) for label in range(count)]
-    if ranges and count >= FEWEST_GROUPED:
+    if ranges and count >= 4:
         for size in range(2, min(_LARGEST_GROUP, count - 1) + 1):
             terms += [tuple(range(size)), tuple(range(count - size, count))]
     return terms

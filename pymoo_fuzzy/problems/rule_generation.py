@@ -105,7 +105,8 @@ class RuleGenerationProblem(FuzzyProblem):
     def add(self, rule: Rule) -> None:
         """Add a rule, weigh all rules again and mark the rows. Its conditions never come back."""
         self._tried = (*self._tried, rule)
-        self._mark(self.learned.with_rules([*self.learned.rules, rule._replace(weight=0.0)]))
+        rules = [*self.learned.rules, rule._replace(weight=0.0)]
+        self._mark(self.rows.with_means(self.learned.with_rules(rules)))
 
     def candidates(self, X: np.ndarray) -> Candidates:
         """Decode and score a population."""

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition
 from pymoo_fuzzy.resampling._steps import seeded_steps
 from pymoo_fuzzy.resampling._thinning import thin
 from pymoo_fuzzy.resampling.mixed import apply_steps
@@ -30,7 +29,8 @@ def resampled(real: TrainingSet, sampler: Any, rng: np.random.Generator) -> Trai
     n_shown, added_scale = thin(steps, y)
     shown = _draw(y, n_shown, rng)
 
-    categorical = np.array([isinstance(p, CategoricalPartition) for p in real.partitions])
+    categorical = np.array([not partition.numeric for partition in real.partitions])
+    categorical[list(real.excluded)] = True  # a group's code must be copied, never blended
     changes = apply_steps(steps, real.values[rows[shown]], y[shown], categorical, real.classes)
 
     # A class that lost no row keeps its unseen rows too. In the others, the seen stand for all.
@@ -47,7 +47,7 @@ def resampled(real: TrainingSet, sampler: Any, rng: np.random.Generator) -> Trai
     if isinstance(real.class_weight, Mapping):
         # Costs are for real rows, so the sampler's balancing must not come on top of them.
         counts = counts * (real.class_sizes / np.bincount(y, counts))[y]
-    return replace(real, values=values, y=y, counts=counts)
+    return replace(real, values=values, y=y, counts=counts, source=real)
 
 
 def _repeated_rows(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -107,14 +107,17 @@ def test_reordered_numbered_columns_are_not_misread():
     np.testing.assert_array_equal(model.predict_proba(X[[2, 0, 1]]), model.predict_proba(X))
 
 
-def test_an_unseen_category_matches_no_category(data, loans):
+def test_an_unseen_category_takes_each_conditions_mean_degree(data, loans):
     rules = [
         "IF job is clerk THEN good",
         "IF job is temp or clerk THEN bad",
         "IF job is missing THEN bad",
     ]
     model = FuzzyRuleClassifier.from_knowledge_base(data.knowledge_base(rules), *loans)
-    assert not model.knowledge_base_.firing(model.encode(pd.DataFrame({"job": ["pilot"]}))).any()
+    firing = model.knowledge_base_.firing(model.encode(pd.DataFrame({"job": ["pilot"]})))
+    job = loans[0]["job"]
+    means = [job.dropna().isin(jobs).mean() for jobs in (["clerk"], ["temp", "clerk"])]
+    np.testing.assert_allclose(firing[:, 0], [*means, job.isna().mean()], atol=5e-4)
 
 
 def test_a_category_is_the_same_as_a_whole_number_a_float_or_text():

@@ -1,15 +1,15 @@
 import numpy as np
 
 from pymoo_fuzzy import TrainingSet
-from pymoo_fuzzy.data.training_set import SAMPLE_ROWS
+from pymoo_fuzzy.data.rows import SAMPLE_ROWS
 from tests.tables import blobs
 
 
-def test_equal_rows_are_merged_and_sorted():
+def test_equal_rows_are_merged():
     X = np.array([[2, np.nan], [-1, 0.0], [2, np.nan], [-1, -0.0], [-3, 5], [-1, 0]])
     data = TrainingSet.from_table(X, [0, 0, 0, 0, 0, 1])
-    np.testing.assert_array_equal(data.values, [[-3, 5], [-1, 0], [2, np.nan], [-1, 0]])
-    assert data.counts.tolist() == [1, 2, 2, 1]
+    np.testing.assert_array_equal(data.values, [[2, np.nan], [-1, 0], [-3, 5], [-1, 0]])
+    assert data.counts.tolist() == [2, 2, 1, 1]
 
 
 def test_the_sample_keeps_the_minority_and_stands_for_all_rows():

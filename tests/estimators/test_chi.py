@@ -59,9 +59,9 @@ def test_rules_equal_a_plain_version(t_norm, n_labels):
     } == expected
 
 
-def test_categories_and_gaps_become_conditions():
-    X = pd.DataFrame({"x": [0, 9, np.nan], "c": ["u", None, "v"]})
-    assert set(ChiClassifier().fit(X, [0, 1, 1]).audit().rules["rule"]) == {
+def test_categories_and_telling_gaps_become_conditions():
+    X = pd.DataFrame({"x": [0, 9, np.nan] * 20, "c": ["u", None, "v"] * 20})
+    assert set(ChiClassifier().fit(X, [0, 1, 1] * 20).audit().rules["rule"]) == {
         "x is Low AND c is u",
         "x is High AND c is missing",
         "x is missing AND c is v",

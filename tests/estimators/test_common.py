@@ -39,7 +39,8 @@ def test_a_messy_frame_fits_as_it_is_and_rules_name_its_columns(estimator, loans
     text = str(estimator.fit(*loans).knowledge_base_)
     assert "debt is" in text
     assert "branch" not in text
-    assert all(re.search("THEN loan is (bad|good) ", line) for line in text.splitlines()[:-2])
+    rules = text.splitlines()[: estimator.knowledge_base_.n_rules]
+    assert all(re.search("THEN loan is (bad|good) ", line) for line in rules)
 
 
 @pytest.mark.parametrize("labels", [[2, 7], ["no", "yes"], [False, True], [1.0, 4.0]])

@@ -32,4 +32,4 @@ def test_it_says_so_when_no_rule_fired():
 
 
 def test_it_lists_a_rows_gaps():
-    assert "Missing, so no label holds: x\n" in str(model("additive").explain(X[:1].assign(x=None)))
+    assert "Note: x is missing.\n" in str(model("additive").explain(X[:1].assign(x=None)))

@@ -34,8 +34,12 @@ def test_version_1_files_open_whole(name, path):
     np.testing.assert_allclose(model.predict_risk(rows)[:, 0], rows[f"{name} risk"], atol=1e-9)
     model.save(path)
     saved, original = (json.loads(file.read_text()) for file in (path, FIXTURES / f"{name}.json"))
-    # Settings that were added since are written too, at their defaults.
-    assert {**saved, "estimator": None} == {**original, "estimator": None}
+    for key in original.keys() - {"version", "estimator", "features", "smaller_models", "runs"}:
+        assert saved[key] == original[key]
+    for key, old_key in (("features",) * 2, ("other_models", "smaller_models"), ("runs",) * 2):
+        for new, old in zip(saved[key], original[old_key], strict=True):
+            assert old.items() <= new.items()
+    np.testing.assert_array_equal(load_model(path).predict_risk(rows), model.predict_risk(rows))
     assert repr(load_model(path)) == repr(model)
 
 
@@ -51,9 +55,10 @@ def test_a_loaded_model_is_the_same_and_can_be_fitted_again(model, loans, path):
     model.fit(*loans).save(path)
     loaded = load_model(path)
     assert type(loaded) is type(model)
-    assert loaded.knowledge_base_ == model.knowledge_base_
+    assert str(loaded.knowledge_base_) == str(model.knowledge_base_)
+    np.testing.assert_array_equal(loaded.predict_risk(loans[0]), model.predict_risk(loans[0]))
     assert str(loaded.audit()) == str(model.audit())
-    assert [run.rules for run in loaded.runs_] == [run.rules for run in model.runs_]
+    assert [run.F.tolist() for run in loaded.runs_] == [run.F.tolist() for run in model.runs_]
     np.testing.assert_array_equal(loaded.feature_names_in_, model.feature_names_in_)
     assert clone(loaded).fit(*loans).knowledge_base_ == model.knowledge_base_
 
@@ -102,7 +107,7 @@ def test_an_interrupted_save_leaves_the_old_file_whole(loans, path, monkeypatch)
         (lambda text: text[:900], "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: '{"a": 1}', "not a pymoo-fuzzy model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
         (lambda text: text.replace('"baseline"', '"base"'), "'baseline' is missing"),
         (lambda text: text.replace('["debt",', '["loan",', 1), "'loan' is missing"),
         (lambda text: text.replace('"weight": ', '"weight": -', 1), "weight"),

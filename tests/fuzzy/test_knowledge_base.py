@@ -27,7 +27,7 @@ def test_firing_has_the_values_worked_by_hand():
     np.testing.assert_allclose(base.firing(rows), expected)
 
 
-@pytest.mark.parametrize("t_norm", ["product", "minimum"])
+@pytest.mark.parametrize("t_norm", ["product", "minimum", "lukasiewicz"])
 @pytest.mark.parametrize("reasoning", ["additive", "winning"])
 @pytest.mark.parametrize("log_odds", [False, True])
 def test_kernel_equals_plain_numpy(data, t_norm, reasoning, log_odds):
@@ -70,7 +70,8 @@ def test_printing_gives_the_rules_in_words():
     text = "R1: IF size is at most Medium AND colour is green THEN ripe is no (weight 0.25)"
     lines = str(EMPTY.with_rules([text])).splitlines()
     assert lines[0] == text
-    assert lines[-1] == "If no rule fires, ripe is no."
+    assert lines[1] == "size is at most Medium: fully up to 10, not at all from 20."
+    assert lines[-1].startswith("If no rule fires, ripe is no")
 
 
 @pytest.mark.parametrize(

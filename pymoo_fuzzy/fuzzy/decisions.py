@@ -1,0 +1,48 @@
+"""From probabilities to risks, and from risks to a class."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class RiskMap(NamedTuple):
+    """Risks are softmax(slope × z + intercept), with one slope and intercept for each class.
+
+    z is the logarithm of the class's probability if scores are log-odds, and otherwise its share
+    of the votes, which is too often exactly 0 or 1 to take logarithms.
+    """
+
+    slopes: tuple[float, ...]
+    intercepts: tuple[float, ...]
+
+    def risks(self, probabilities: np.ndarray, log_odds: bool) -> np.ndarray:
+        """Return the risks for probabilities of shape (n_samples, n_classes)."""
+        slopes, intercepts = np.array(self)[:, :, None]
+        return softmax(risk_inputs(probabilities, log_odds) * slopes + intercepts).T
+
+
+class Threshold(NamedTuple):
+    """An operating point: a row gets this class exactly if its risk is at least `risk`."""
+
+    class_index: int
+    risk: float
+
+    def decide(self, probabilities: np.ndarray, risks: np.ndarray) -> np.ndarray:
+        """Return each row's class index. Below the threshold it is the likeliest other class."""
+        others = probabilities.copy()
+        others[:, self.class_index] = -1
+        reached = risks[:, self.class_index] >= self.risk
+        return np.where(reached, self.class_index, others.argmax(axis=1))
+
+
+def risk_inputs(probabilities: np.ndarray, log_odds: bool) -> np.ndarray:
+    """Return the z of `RiskMap`, of shape (n_classes, n_samples)."""
+    return np.log(probabilities.T + 1e-300) if log_odds else probabilities.T
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Turn log-odds of shape (..., n_classes, n_samples) into probabilities, in place."""
+    scores -= scores.max(axis=-2, keepdims=True)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=-2, keepdims=True)
+    return scores

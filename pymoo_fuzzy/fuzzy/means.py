@@ -1,0 +1,34 @@
+"""Each condition's mean degree, which stands in for a gap or an unknown category."""
+
+import numpy as np
+
+from pymoo_fuzzy.fuzzy.engine import Engine
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.rules import Rule
+
+
+def mean_degrees(
+    knowledge_base: KnowledgeBase,
+    values: np.ndarray,
+    counts: np.ndarray,
+    moves: np.ndarray | None = None,
+) -> np.ndarray:
+    """Return means over the rows whose value is known, of shape (n_variants, n_conditions).
+
+    They have three digits, so that what is printed is what is used. `moves` are as in
+    `KnowledgeBase.moved_probabilities`.
+    """
+    partitions, conditions = knowledge_base.partitions, knowledge_base.conditions
+    singles = [Rule((condition,), 0) for condition in conditions]
+    engine = Engine(partitions, singles, "minimum", knowledge_base.curves, means={})
+    shapes = None if moves is None else engine.terms.varied(moves)
+    sums = engine.totals(values, np.zeros(len(counts), np.int64), 1, counts, shapes)[:, 0]
+    total = counts.sum()
+    known = {
+        feature: total - counts @ partitions[feature].unknown(values[:, feature])
+        for feature in {condition.feature for condition in conditions}
+    }
+    sizes = np.array([total if c.asks_if_missing else known[c.feature] for c in conditions])
+    means = np.minimum(sums / np.maximum(sizes, 1e-9), 1)
+    scale = 10.0 ** (2 - np.floor(np.log10(np.maximum(means, 1e-12))))
+    return np.rint(means * scale) / scale

@@ -1,0 +1,161 @@
+"""A whole knowledge base in words, in both directions."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from math import isfinite
+from typing import TYPE_CHECKING
+
+from pymoo_fuzzy._utils.text import name_text, number_text
+from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
+from pymoo_fuzzy.fuzzy.parsing import NUMBER, parse_number
+from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Corners
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Trapezoid, describe_condition
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+
+_RULE_LINE = re.compile(r"R\d+: ")
+
+_RAMPS = "(a to b) means: not at all at a, fully at b, and in proportion in between."
+_INTERVALS = "Matching is interval-valued, so the shapes given here are only lower bounds."
+_RISKS = "Risks are the softmax of "
+_MEANS = "For a gap or an unknown category, conditions hold to their usual degrees: "
+
+
+def model_text(base: "KnowledgeBase") -> str:
+    """Return the rules, and all else that a reader needs to work out a row's class and risks."""
+    rules = [
+        f"R{number}: IF {base.antecedent(rule)} THEN {name_text(base.target)} is "
+        f"{name_text(base.classes[rule.consequent])} (weight {rule.weight:.4g})"
+        for number, rule in enumerate(base.rules, 1)
+    ]
+    return "\n".join([*rules, *label_lines(base), *reasoning_lines(base), *unknown_lines(base)])
+
+
+def label_lines(base: "KnowledgeBase") -> list[str]:
+    """Return what the numeric conditions mean."""
+    lines = []
+    for condition in base.conditions:
+        corners = condition.corners(base.partitions[condition.feature])
+        if isinstance(condition, Trapezoid):
+            lines.append(_RAMPS)
+        elif corners:
+            lines.append(
+                f"{describe_condition(condition, base.partitions)}: {shape_text(corners)}."
+            )
+    return list(dict.fromkeys(lines)) + ([_INTERVALS] if base.curves else [])
+
+
+def shape_text(corners: Corners) -> str:
+    """Return a trapezoid in words, with enough digits to tell its corners apart."""
+    finite = sorted({corner for corner in corners if isfinite(corner)})
+    slope = min((b - a for a, b in pairwise(finite)), default=0)
+    size = max(map(abs, finite))
+    digits = min(len(f"{size / slope:.0f}") + 3, 15) if slope else 15
+    a, b, c, d = (number_text(corner, digits) for corner in corners)
+    if not isfinite(corners[0]):
+        return f"fully up to {c}, not at all from {d}"
+    if not isfinite(corners[3]):
+        return f"not at all up to {a}, fully from {b}"
+    core = f"at {b}" if b == c else f"from {b} to {c}"
+    return f"fully {core}, not at all outside {a} to {d}"
+
+
+def reasoning_lines(base: "KnowledgeBase") -> list[str]:
+    """Return how the rules combine into scores, risks and a decision."""
+    names, target = [name_text(label) for label in base.classes], name_text(base.target)
+    joined = "sum" if base.reasoning == "additive" else "largest"
+    scores = f"A class scores the {joined} of weight × firing ({base.t_norm}) over its rules"
+    starts = ", ".join(f"{name}: {b:.4g}" for name, b in zip(names, base.baseline, strict=True))
+    default = f"If no rule fires, {target} is {name_text(base.default_class)}"
+    if base.log_odds:
+        lines = [f"{scores}, starting from {starts}.", f"{default}."]
+    else:
+        lines = [f"{scores}.", f"{default}, and the votes are {starts}."]
+    if base.risk:
+        source = "score" if base.log_odds else "share of the votes"
+        terms = (
+            f"{name}: {slope:.4g} × {source} {'-' if intercept < 0 else '+'} {abs(intercept):.4g}"
+            for name, slope, intercept in zip(names, *base.risk, strict=True)
+        )
+        lines.append(f"{_RISKS}{', '.join(terms)}.")
+    if base.threshold:
+        name, risk = names[base.threshold.class_index], number_text(base.threshold.risk)
+        lines.append(f"{target} is {name} exactly if its risk is at least {risk}.")
+    return lines
+
+
+def unknown_lines(base: "KnowledgeBase") -> list[str]:
+    """Return what stands in for an unknown value, and which categories are known."""
+    if not base.means:
+        return []
+    degrees = (
+        f"R{number} {', '.join(f'{base.means.get(c, 0):.4g}' for c in rule.conditions)}"
+        for number, rule in enumerate(base.rules, 1)
+    )
+    lines = [f"{_MEANS}{'; '.join(degrees)}."]
+    for partition in (base.partitions[feature] for feature in base.used_features):
+        if isinstance(partition, CategoricalPartition) and partition.labels != ("False", "True"):
+            names = partition.names(tuple(range(len(partition.labels))))
+            order = ", in order," if partition.ordered else ""
+            lines.append(
+                f"The categories of {name_text(partition.name)}{order} are {'; '.join(names)}."
+            )
+    return lines
+
+
+def rule_lines(text: str) -> list[str]:
+    """Return the rules in a text: each line, or the numbered ones of a whole printed model."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    is_model = any(line.startswith("A class scores") for line in lines)
+    return [line for line in lines if _RULE_LINE.match(line) or not is_model]
+
+
+def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
+    """Return the knowledge base that was printed, on the features and classes of `like`."""
+    lines = [line.strip() for line in text.splitlines()]
+    footer = "\n".join(line for line in lines if not _RULE_LINE.match(line))
+    names = [re.escape(name_text(label)) for label in like.classes]
+
+    def for_each_class(start: str, pattern: str) -> list[float]:
+        found = re.search(start + ", ".join(f"{name}: {pattern}" for name in names), footer)
+        return [parse_number(n.replace(" ", "")) for n in found.groups()] if found else []
+
+    style = re.search(r"A class scores the (sum|largest) of weight × firing \((\w+)\)", footer)
+    starts = for_each_class("starting from ", f"({NUMBER})")
+    votes = for_each_class("the votes are ", f"({NUMBER})")
+    if not style or not (starts or votes):
+        raise ValueError(f"The text is not a printed model of the classes {list(like.classes)}.")
+    base = replace(
+        like.with_rules(rule_lines(text)),
+        baseline=tuple(starts or votes),
+        t_norm=style[2],
+        reasoning="additive" if style[1] == "sum" else "winning",
+        log_odds=bool(starts),
+        curves={},
+    )
+    if _INTERVALS in lines or not set(label_lines(base)) - {_RAMPS} <= set(lines):
+        raise ValueError("The text's labels have other shapes than these; use a model file.")
+    risk = for_each_class(_RISKS, rf"({NUMBER}) × [a-z ]+ ([-+] {NUMBER})")
+    threshold = None
+    for class_index, name in enumerate(names):
+        if cut := re.search(rf" is {name} exactly if its risk is at least ({NUMBER})\.", footer):
+            threshold = Threshold(class_index, parse_number(cut[1]))
+    return replace(
+        base,
+        means=_parse_means(lines, base),
+        risk=RiskMap(tuple(risk[::2]), tuple(risk[1::2])) if risk else None,
+        threshold=threshold,
+    )
+
+
+def _parse_means(lines: list[str], base: "KnowledgeBase") -> dict[AnyCondition, float]:
+    line = next((line for line in lines if line.startswith(_MEANS)), "")
+    degrees = re.findall(rf" ({NUMBER})", line)
+    conditions = [condition for rule in base.rules for condition in rule.conditions]
+    if degrees and len(degrees) != len(conditions):
+        raise ValueError(
+            f"There are {len(conditions)} conditions but {len(degrees)} usual degrees."
+        )
+    return dict(zip(conditions, map(parse_number, degrees), strict=False))

@@ -1,0 +1,267 @@
+"""A fitted state as plain JSON values, and back. `Writer` and `Reader` mirror each other."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from pymoo_fuzzy.callbacks import Run
+from pymoo_fuzzy.data.profiles import Profile
+from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, NumericPartition, Partition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, Rule, Trapezoid, check_condition
+from pymoo_fuzzy.fuzzy.weights import Evidence
+from pymoo_fuzzy.limits import MAX_CLASSES, MAX_FEATURES
+from pymoo_fuzzy.model.assessment import Assessment
+from pymoo_fuzzy.model.fitted import Fitted
+
+_CLASS_TYPES = {"str", "object", "bool", *(np.dtype(code).name for code in "bhilqBHILQefd")}
+_STYLE = ("target", "t_norm", "reasoning", "log_odds")
+# Stands for the categories of a column that only a run's rejected rules name.
+_WITHHELD = "(not saved)"
+_OPEN_CORNERS = (-np.inf, -np.inf, np.inf, np.inf)
+
+
+class Writer:
+    """Writes a fitted state. The categories of unused columns, which can be names, are left out."""
+
+    def __init__(self, fitted: Fitted) -> None:
+        self.fitted, self.partitions = fitted, fitted.model.knowledge_base.partitions
+        used = {f for model in fitted.models for f in model.knowledge_base.used_features}
+        self.withheld = {f for f, p in enumerate(self.partitions) if not (p.numeric or f in used)}
+        self.in_runs = {c.feature for run in fitted.runs for r in run.rules for c in r.conditions}
+
+    def document(self) -> dict[str, Any]:
+        fitted, base, kind = (
+            self.fitted,
+            self.fitted.model.knowledge_base,
+            self.fitted.classes.dtype,
+        )
+        others = fitted.models[: fitted.point] + fitted.models[fitted.point + 1 :]
+        return {
+            **{name: getattr(base, name) for name in _STYLE},
+            "classes": list(base.classes),
+            "class_type": "str" if kind.kind == "U" else kind.name,
+            "class_sizes": fitted.model.class_sizes.tolist(),
+            **self.model(fitted.model),
+            "features": [self.feature(f, partition) for f, partition in enumerate(self.partitions)],
+            "profiles": [
+                {"feature": self.partitions[feature].name, **profile._asdict()}
+                for feature, profile in fitted.profiles.items()
+            ],
+            "curves": [
+                {"condition": self.condition(condition), "degrees": base.curves[condition]}
+                for condition in base.conditions
+                if condition in base.curves
+            ],
+            "from_frame": fitted.from_frame,
+            "has_names": fitted.has_names,
+            "fitted_by": fitted.fitted_by,
+            "point": fitted.point,
+            "objectives": dict(fitted.objectives),
+            "other_models": [self.model(model) for model in others],
+            "runs": [self.run(run) for run in fitted.runs],
+        }
+
+    def model(self, model: Assessment) -> dict[str, Any]:
+        base, evidence = model.knowledge_base, model.evidence
+        written = {condition: self.condition(condition) for condition in base.conditions}
+        rows = zip(base.rules, evidence.coverage.tolist(), evidence.shares.T.tolist(), strict=True)
+        slopes, intercepts = base.risk or ((), ())
+        return {
+            "rules": [
+                {
+                    "if": [written[condition] for condition in rule.conditions],
+                    "then": base.classes[rule.consequent],
+                    "weight": rule.weight,
+                    "coverage": coverage,
+                    "shares": shares,
+                }
+                for rule, coverage, shares in rows
+            ],
+            "baseline": base.baseline,
+            "means": [
+                {"condition": words, "mean": base.means[condition]}
+                for condition, words in written.items()
+                if condition in base.means
+            ],
+            "risk_slopes": slopes,
+            "risk_intercepts": intercepts,
+            "threshold": base.threshold and base.threshold._asdict(),
+            "balanced_accuracy": model.balanced_accuracy,
+            "tuned_features": [
+                self.feature(feature, partition)
+                for feature, partition in enumerate(base.partitions)
+                if partition != self.partitions[feature]
+            ],
+        }
+
+    def feature(self, feature: int, partition: Partition) -> dict[str, Any]:
+        fields = {"kind": "numeric" if partition.numeric else "categorical", **asdict(partition)}
+        if feature in self.withheld:
+            fields["labels"] = [_WITHHELD] if feature in self.in_runs else []
+        if partition.numeric:
+            fields["trapezoids"] = [_without_infinity(shape) for shape in fields["trapezoids"]]
+        return fields
+
+    def condition(self, condition: AnyCondition) -> list[Any]:
+        partition = self.partitions[condition.feature]
+        if isinstance(condition, Trapezoid):
+            return [partition.name, *_without_infinity(condition.corners())]
+        if condition.labels and condition.feature in self.withheld:
+            return [partition.name, _WITHHELD]
+        return [partition.name, *(partition.labels[label] for label in condition.labels)]
+
+    def run(self, run: Run) -> dict[str, Any]:
+        rules = [
+            {"if": list(map(self.condition, rule.conditions)), "class_index": rule.consequent}
+            for rule in run.rules
+        ]
+        fields = {**run._asdict(), "rules": rules}
+        return {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in fields.items()}
+
+
+class Reader:
+    """Reads what `Writer` wrote, and raises if a part is missing or makes no sense."""
+
+    def __init__(self, document: dict[str, Any]) -> None:
+        self.document = document
+        labels, features = document["classes"], document["features"]
+        require(len(labels) <= MAX_CLASSES, f"it has more than {MAX_CLASSES} classes")
+        require(0 < len(features) <= MAX_FEATURES, f"it must have 1 to {MAX_FEATURES} features")
+        require(document["class_type"] in _CLASS_TYPES, "class_type is unknown")
+        self.classes = np.array(labels, document["class_type"])
+        is_list = self.classes.ndim == 1 and self.classes.tolist() == labels
+        require(is_list and len(set(labels)) == len(labels), "the classes are not valid")
+        require(isinstance(document["target"], str), "the target must be text")
+        self.partitions = [self.feature(**feature) for feature in features]
+        self.places = {partition.name: place for place, partition in enumerate(self.partitions)}
+        require(len(self.places) == len(features), "two features have the same name")
+        self.conditions: dict[tuple[Any, ...], AnyCondition] = {}
+
+    def fitted(self) -> Fitted:
+        document, point = self.document, self.document["point"]
+        flags = [document[name] for name in ("from_frame", "has_names", "log_odds")]
+        require(all(isinstance(flag, bool) for flag in flags), "a flag is not true or false")
+        curves = {self.condition(c["condition"]): tuple(c["degrees"]) for c in document["curves"]}
+        style = {name: document[name] for name in _STYLE}
+        empty = KnowledgeBase(tuple(self.partitions), self.classes.tolist(), curves=curves, **style)
+        others, objectives = document["other_models"], document["objectives"]
+        require(type(point) is int and 0 <= point <= len(others), "point is not on the front")
+        parts = [*others[:point], document, *others[point:]]
+        return Fitted(
+            models=tuple(self.model(part, empty) for part in parts),
+            point=point,
+            objectives={
+                name: tuple(_numbers(objectives, name, len(parts)).tolist()) for name in objectives
+            },
+            classes=self.classes,
+            runs=tuple(map(self.run, document["runs"])),
+            profiles={self.places[p["feature"]]: self.profile(p) for p in document["profiles"]},
+            from_frame=document["from_frame"],
+            has_names=document["has_names"],
+            fitted_by=str(document["fitted_by"]),
+        )
+
+    def model(self, part: dict[str, Any], empty: KnowledgeBase) -> Assessment:
+        entries, count = part["rules"], len(self.classes)
+        class_of = {label: index for index, label in enumerate(empty.classes)}
+        rules = [Rule(self.antecedent(e["if"]), class_of[e["then"]], e["weight"]) for e in entries]
+        means = {self.condition(entry["condition"]): entry["mean"] for entry in part["means"]}
+        require(all(0 <= mean <= 1 for mean in means.values()), "a mean is not from 0 to 1")
+        tuned = {feature["name"]: self.feature(**feature) for feature in part["tuned_features"]}
+        threshold = None if part["threshold"] is None else Threshold(**part["threshold"])
+        require(not threshold or 0 <= threshold.risk <= 1, "the threshold is not from 0 to 1")
+        base = replace(
+            empty,
+            partitions=tuple(tuned.get(p.name, p) for p in self.partitions),
+            rules=tuple(rules),
+            baseline=tuple(_numbers(part, "baseline", count)),
+            means=means,
+            risk=RiskMap(
+                tuple(_numbers(part, "risk_slopes", count).tolist()),
+                tuple(_numbers(part, "risk_intercepts", count).tolist()),
+            ),
+            threshold=threshold,
+        )
+        _ = base.engine  # compiling checks the curves
+        sizes = _numbers(self.document, "class_sizes", count)
+        require(sizes.min() > 0, "class_sizes must be above 0")
+        columns = {name: [entry[name] for entry in entries] for name in ("shares", "coverage")}
+        shares = _numbers(columns, "shares", len(rules), count) if rules else np.zeros((0, count))
+        evidence = Evidence(shares.T, _numbers(columns, "coverage", len(rules)))
+        return Assessment(base, sizes, evidence, float(_numbers(part, "balanced_accuracy")))
+
+    def feature(self, kind: str, trapezoids: Sequence[Any] = (), **fields: Any) -> Partition:
+        if kind == "numeric":
+            return NumericPartition(**fields, trapezoids=tuple(map(_with_infinity, trapezoids)))
+        require(kind == "categorical", f"the kind {kind!r} is unknown")
+        return CategoricalPartition(**fields)
+
+    def profile(self, part: dict[str, Any]) -> Profile:
+        partition = self.partitions[self.places[part["feature"]]]
+        edges = _numbers(part, "edges", len(part["edges"]))
+        n_bins = len(edges) + 1 if partition.numeric else len(partition.labels)
+        shares = _numbers(part, "shares", n_bins + 1)
+        low, high = float(_numbers(part, "low")), float(_numbers(part, "high"))
+        return Profile(
+            low, high, bool(part["whole"]), tuple(edges.tolist()), tuple(shares.tolist())
+        )
+
+    def antecedent(self, conditions: Sequence[Sequence[Any]]) -> tuple[AnyCondition, ...]:
+        return tuple(map(self.condition, conditions))
+
+    def condition(self, words: Sequence[Any]) -> AnyCondition:
+        if (key := tuple(words)) not in self.conditions:
+            feature, rest = self.places[key[0]], key[1:]
+            known = self.partitions[feature].labels
+            if rest and not isinstance(rest[0], str):
+                self.conditions[key] = Trapezoid(feature, *_with_infinity(rest))
+            else:
+                require(set(rest) <= set(known), f"{list(key)} names an unknown label")
+                self.conditions[key] = Condition(feature, tuple(map(known.index, rest)))
+            check_condition(self.conditions[key], self.partitions)
+        return self.conditions[key]
+
+    def run(self, run: dict[str, Any]) -> Run:
+        size, chosen = len(run["F"]), run["chosen"]
+        require(chosen is None or (type(chosen) is int and 0 <= chosen < size), "a run's choice")
+        objectives, constraints = (tuple(map(str, run[k])) for k in ("objectives", "constraints"))
+        return Run(
+            algorithm=str(run["algorithm"]),
+            objectives=objectives,
+            X=_numbers(run, "X", size, len(run["X"][0])),
+            F=_numbers(run, "F", size, len(objectives)),
+            chosen=chosen,
+            convergence=_numbers(run, "convergence", len(run["convergence"]), 2),
+            rules=tuple(
+                Rule(self.antecedent(r["if"]), int(r["class_index"])) for r in run["rules"]
+            ),
+            G=_numbers(run, "G", size, len(constraints)) if constraints else None,
+            constraints=constraints,
+        )
+
+
+def require(holds: Any, problem: str) -> None:
+    """Raise a ValueError that names the problem, unless something holds."""
+    if not holds:
+        raise ValueError(f"{problem}.")
+
+
+def _numbers(part: dict[str, Any], name: str, *shape: int) -> np.ndarray:
+    numbers = np.array(part[name], float)
+    valid = numbers.shape == shape and (np.abs(numbers) <= 1e300).all()
+    require(valid, f"{name} must be finite numbers of the shape {shape}")
+    return numbers
+
+
+def _without_infinity(corners: Sequence[float]) -> list[float | None]:
+    return [corner if isfinite(corner) else None for corner in corners]
+
+
+def _with_infinity(corners: Sequence[float | None]) -> Any:
+    pairs = zip(corners, _OPEN_CORNERS, strict=True)
+    return tuple(open_side if corner is None else float(corner) for corner, open_side in pairs)
