@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from pymoo_fuzzy.data.unknown import UnknownValueWarning
 from pymoo_fuzzy.study.fronts import model_front
 from pymoo_fuzzy.study.measures import Scorer
 from pymoo_fuzzy.study.methods import seeded
@@ -28,7 +29,10 @@ def run_fit(
     try:
         train, test = pickle.loads(tables)
         model = seeded(estimator, seed)
-        with warnings.catch_warnings():
+        # Gaps and new categories in a test fold are part of the test, and would warn in every fit.
+        with warnings.catch_warnings(action="ignore", category=UnknownValueWarning):
+            # The summary names the data sets whose test folds lack a class.
+            warnings.filterwarnings("ignore", "y_pred contains classes|A single label was found")
             scores = _fit_and_score(model, train, test) | _own_scores(model, test, scorers)
             return key, {"scores": scores, **model_front(model, *test)}
     except Exception as error:

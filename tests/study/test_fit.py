@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from pymoo_fuzzy import ChiClassifier
 from pymoo_fuzzy.study.fit import run_fit
 from pymoo_fuzzy.study.scores import label_scores
 
@@ -45,3 +46,12 @@ def test_a_step_that_works_in_place_changes_no_score():
     )
     for measure in ("balanced_accuracy", "train_balanced_accuracy", "roc_auc"):
         assert in_place[measure] == safe[measure]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("y_test", [y, y * 0 + 2, y.mask(y.index == 0, 9)])
+def test_gaps_and_odd_classes_in_a_test_fold_give_no_warning(y_test):
+    tables = pickle.dumps(((X, y), (X.mask(X > 51), y_test)))
+    result = run_fit("key", ChiClassifier(), 0, tables, scorers={})[1]
+    assert result.get("error") is None
+    assert result["front"]["balanced_accuracy"] == [result["scores"]["balanced_accuracy"]]
