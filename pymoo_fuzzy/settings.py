@@ -8,7 +8,10 @@ from pymoo.core.algorithm import Algorithm
 
 from pymoo_fuzzy.choice import Choice
 from pymoo_fuzzy.marking import Marking, SoftMarking
+from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.objectives import Objective
+
+TUNING_POP_SIZE = 24
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,12 @@ class Tuning:
 
     def __post_init__(self) -> None:
         _check_functions(self.objectives, self.constraints, self.choice)
+
+    def _expanded(self, name: str) -> Any:
+        """Let `tuning__algorithm__pop_size` be set while the algorithm is the default."""
+        if name == "algorithm" and self.algorithm is None:
+            return ArrayNSGA2(TUNING_POP_SIZE)
+        return getattr(self, name)
 
 
 def _check_functions(

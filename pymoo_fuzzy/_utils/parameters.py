@@ -57,10 +57,11 @@ def _part(owner: Any, name: str, value: Any) -> Any:
     """Return the object that `value` would stand for as the owner's parameter."""
     if not hasattr(owner, "_expanded"):
         return value
-    view = copy.copy(owner)
-    vars(view)[name] = value
+    if value is not getattr(owner, name):
+        owner = copy.copy(owner)
+        vars(owner)[name] = value
     try:
-        return view._expanded(name)
+        return owner._expanded(name)
     except ValueError:  # as in scikit-learn, it is `fit` that reports a bad value
         return value
 

@@ -9,7 +9,7 @@ from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Variants, log_loss
 from pymoo_fuzzy.problems import TuningProblem
-from pymoo_fuzzy.settings import Tuning
+from pymoo_fuzzy.settings import TUNING_POP_SIZE, Tuning
 
 
 def tune(
@@ -26,7 +26,7 @@ def tune(
         termination=tuning.termination,
         callback=tuning.callback,
         keep_operators=tuning.keep_operators,
-        pop_size=24,
+        pop_size=TUNING_POP_SIZE,
         n_gen=6,
     )
     chooser = ChoiceCallback(tuning.choice)

@@ -48,13 +48,14 @@ _BUILT_IN_TERMINATIONS: dict[tuple[str, ...], Callable[[], Any]] = {
 # Arguments that a constructor derives other state from, so that they cannot be set afterwards.
 _FIXED_ARGUMENTS = {
     "Algorithm": {"seed", "advance_after_initial_infill"},
+    "Operator": {"name", "n_parents", "n_offsprings"},
     "MOEAD": {"pop_size", "n_offsprings"},
     "CTAEA": {"pop_size"},
     "RNSGA3": {"pop_size"},
     "BRKGA": {"pop_size", "n_offsprings", "n_elites", "n_mutants", "bias"},
 }
 _OPERATOR_NAMES = ("sampling", "crossover", "mutation", "repair")
-_OBJECT_ARGUMENTS = {*_OPERATOR_NAMES, "termination", "prob_var", "F"}
+_OBJECT_ARGUMENTS = {*_OPERATOR_NAMES, "termination", "F"}
 # pymoo tries 100 times for new children, which a small space of rules cannot give.
 _MATING_TRIES = 3
 _locks: dict[int, Any] = {}

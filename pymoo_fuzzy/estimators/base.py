@@ -3,16 +3,19 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Any, Self
 
 import cloudpickle
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.parameters import NestedParameters
 from pymoo_fuzzy._utils.threads import threads
+from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.tables import EncodedRows, encode_rows
 from pymoo_fuzzy.data.unknown import Finding, find_unknown, row_notes, warn_of
 from pymoo_fuzzy.driver import fitting
@@ -22,6 +25,7 @@ from pymoo_fuzzy.estimators.explanation import Explanation, explain
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.json_format import write_model
 from pymoo_fuzzy.model.saved_settings import refuse_unsaved
+from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.settings import Tuning
 
 # Parameters that may hold local functions, as several of pymoo's algorithms do.
@@ -37,7 +41,7 @@ _PYMOO_PARAMETERS = (
 )
 
 
-class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
+class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
     """The base of all our classifiers.
 
     Attributes
@@ -168,6 +172,16 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def _expanded(self, name: str) -> Any:
+        value = getattr(self, name)
+        if name == "labels" and isinstance(value, Integral):
+            return Labels(int(value))
+        if name == "algorithm" and value is None:
+            return ArrayNSGA2()
+        if name == "tuning":
+            return tuning_settings(value) or value
+        return value
 
     def _seed(self) -> Any:
         return self.random_state

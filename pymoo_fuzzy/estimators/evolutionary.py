@@ -174,3 +174,6 @@ class FuzzyRuleClassifier(RuleClassifier):
         if isinstance(self.initial_rules, Unsaved) and self.initial_rules.kind == "KnowledgeBase":
             self.initial_rules = fitted.model.knowledge_base
         return super().set_fitted(fitted)
+
+    def _expanded(self, name: str) -> Any:
+        return Search() if name == "search" and self.search is None else super()._expanded(name)

@@ -71,6 +71,9 @@ class IntervalClassifier(RuleClassifier):
             )
         return wrapped
 
+    def _expanded(self, name: str) -> Any:
+        return self._wrapped() if name == "estimator" else super()._expanded(name)
+
     def _seed(self) -> Any:
         return self._wrapped().random_state if self.random_state is None else self.random_state
 

@@ -1,0 +1,138 @@
+import cloudpickle
+import numpy as np
+import pytest
+from imblearn.over_sampling import SMOTE
+from pymoo.algorithms.moo.gde3 import GDE3
+from pymoo.algorithms.moo.moead import MOEAD
+from pymoo.algorithms.moo.nsga2 import NSGA2
+from pymoo.algorithms.soo.nonconvex.cmaes import CMAES
+from pymoo.algorithms.soo.nonconvex.de import DE
+from pymoo.algorithms.soo.nonconvex.pso import PSO
+from pymoo.operators.crossover.sbx import SBX
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+from pymoo_fuzzy import ArrayNSGA2, FuzzyRuleClassifier, IntervalClassifier, Labels, Search, Tuning
+from pymoo_fuzzy.marking import SoftMarking
+from pymoo_fuzzy.objectives import inaccuracy
+from pymoo_fuzzy.operators import FuzzySBX
+
+CHANGES = {
+    "search__marking__ridge": 7.0,
+    "labels__count": 3,
+    "tuning__termination": ("n_gen", 2),
+    "tuning__algorithm__pop_size": 6,
+    "algorithm__pop_size": 10,
+}
+
+
+def test_parts_at_their_defaults_are_set_and_take_effect(loans):
+    model = FuzzyRuleClassifier(max_rules=2, termination=("n_gen", 3), random_state=0)
+    assert model.get_params()["labels__count"] == 5
+    model.set_params(**CHANGES).fit(*loans)
+    assert {name: model.get_params()[name] for name in CHANGES} == CHANGES
+    assert model.search.marking.ridge == 7
+    assert len(model.knowledge_base_.partitions[0].labels) == 3
+    assert model.runs_[0].convergence[:, 0].tolist() == [10, 20, 30]
+    assert model.runs_[-1].convergence[:, 0].tolist() == [6, 12]
+
+
+def test_the_users_objects_stay_as_they_were():
+    parts = {
+        "search": Search(SoftMarking(), ranges=False),
+        "labels": Labels(spacing="uniform"),
+        "tuning": Tuning(NSGA2()),
+        "algorithm": NSGA2(),
+        "sampler": SMOTE(),
+    }
+    inner = FuzzyRuleClassifier(**parts)
+    before = cloudpickle.dumps(parts)
+    changes = {**CHANGES, "sampler__k_neighbors": 2, "algorithm__crossover__eta": 3}
+    model = IntervalClassifier(inner).set_params(
+        **{f"estimator__{k}": v for k, v in changes.items()}
+    )
+    assert cloudpickle.dumps(parts) == before
+    assert all(getattr(inner, name) is part for name, part in parts.items())
+    assert {name: model.estimator.get_params()[name] for name in changes} == changes
+    assert (model.estimator.search.ranges, model.estimator.labels.spacing) == (False, "uniform")
+
+
+def test_a_part_and_its_parameter_can_be_set_together():
+    assert IntervalClassifier().set_params(estimator__n_labels=5).estimator.n_labels == 5
+    model = IntervalClassifier().set_params(estimator__labels=3, estimator=FuzzyRuleClassifier())
+    assert model.estimator.labels == 3
+    model = FuzzyRuleClassifier().set_params(labels=7, labels__spacing="uniform")
+    assert model.labels == Labels(7, spacing="uniform")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        FuzzyRuleClassifier(),
+        FuzzyRuleClassifier.mo_frbcs_irl_id(algorithm=GDE3(), tuning=Tuning(NSGA2())),
+        IntervalClassifier(tuning=True),
+    ],
+)
+def test_setting_what_was_got_changes_nothing(model):
+    before = model.get_params(deep=False)
+    model.set_params(**model.get_params())
+    assert all(getattr(model, name) is value for name, value in before.items())
+
+
+@pytest.mark.parametrize(
+    ("changes", "built", "expected"),
+    [
+        ({"pop_size": 12}, NSGA2(), NSGA2(12)),
+        ({"pop_size": 12}, NSGA2(n_offsprings=4), NSGA2(12, n_offsprings=4)),
+        ({"pop_size": 12}, CMAES(), CMAES(pop_size=12)),
+        ({"pop_size": 12, "w": 0.1, "adaptive": False}, PSO(), PSO(12, w=0.1, adaptive=False)),
+        ({"pop_size": 12, "CR": 0.9}, DE(), DE(12, CR=0.9)),
+        ({"pop_size": 12, "F": 0.9}, GDE3(), GDE3(12, F=0.9)),
+        ({"crossover__eta": 1}, NSGA2(12), NSGA2(12, crossover=SBX(eta=1))),
+        ({"crossover": FuzzySBX(0)}, ArrayNSGA2(12), ArrayNSGA2(12, crossover=FuzzySBX(0))),
+    ],
+)
+def test_a_changed_algorithm_runs_as_one_built_so(changes, built, expected, loans):
+    def solutions(algorithm, **parameters):
+        seen = []
+        model = FuzzyRuleClassifier(
+            max_rules=1,
+            algorithm=algorithm,
+            termination=("n_gen", 3),
+            callback=lambda running: seen.extend(running.off.get("X")),
+            search=Search(objectives=[inaccuracy]),
+            tuning=False,
+            random_state=0,
+        )
+        model.set_params(**parameters).fit(*loans)
+        return seen
+
+    changed = solutions(built, **{f"algorithm__{name}": value for name, value in changes.items()})
+    np.testing.assert_array_equal(changed, solutions(expected))
+
+
+def test_a_grid_search_varies_them_through_a_pipeline(loans):
+    pipeline = make_pipeline(FuzzyRuleClassifier(max_rules=2, tuning=False, random_state=0))
+    grid = {"fuzzyruleclassifier__search__marking__ridge": [1.0, 20.0]}
+    search = GridSearchCV(pipeline, grid, cv=2, scoring="neg_log_loss").fit(*loans)
+    assert len(set(search.cv_results_["mean_test_score"])) == 2
+    assert pipeline[0].search is None
+
+
+@pytest.mark.parametrize(
+    ("given", "changes", "cause"),
+    [
+        ({}, {"search__marking__rigde": 1}, "Invalid parameter 'rigde'"),
+        ({}, {"search__marking__ridge": -1}, "ridge must be a number"),
+        ({}, {"algorithm__pop_size": 1}, "pop_size must be a whole number"),
+        ({}, {"sampler__k_neighbors": 3}, "since sampler is None"),
+        ({"tuning": False}, {"tuning__choice": min}, "since tuning is False"),
+        ({"algorithm": NSGA2()}, {"algorithm__mutation__prob": 2}, "prob must be a number"),
+        ({"algorithm": MOEAD(np.eye(2))}, {"algorithm__pop_size": 9}, "'pop_size' for MOEAD"),
+    ],
+)
+def test_a_bad_change_is_named_and_nothing_is_set(given, changes, cause):
+    model = FuzzyRuleClassifier(**given)
+    with pytest.raises(ValueError, match=cause):
+        model.set_params(max_rules=2, **changes)
+    assert model.max_rules is None
