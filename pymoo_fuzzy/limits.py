@@ -10,6 +10,7 @@ MAX_MAGNITUDE = 1e300
 
 # A data file may hold a target and identifiers beside the features.
 MAX_FILE_COLUMNS = MAX_FEATURES + 100
+MAX_ROW_BYTES = 2**20
 MAX_PARQUET_CELLS = 10**9
 # A workbook or Parquet file may unpack to this many bytes, or to this many times its size.
 MAX_UNPACKED_BYTES = 256 * 2**20

@@ -115,7 +115,8 @@ def _plain_numbers(columns: Columns) -> tuple[dict[str, np.ndarray], bool]:
     unsure = {name: cells for name, cells in plain.items() if name not in pointed}
     for name in _having(unsure, f"{CODE}|{_POINT_OR_THOUSANDS}"):
         del plain[name]
-    numbers, has_points = {}, False
+    numbers: dict[str, np.ndarray] = {}
+    has_points = False
     for names, cells in _batches(plain):
         # A word further down leaves the batch to the general conversion.
         with suppress(pa.ArrowInvalid):

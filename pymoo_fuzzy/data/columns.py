@@ -9,7 +9,13 @@ import pandas as pd
 
 from pymoo_fuzzy.data.identifiers import is_identifier
 from pymoo_fuzzy.data.numerals import CODE, FULL_WIDTH_TO_ASCII, GAP_WORDS
-from pymoo_fuzzy.data.spelling import category_text, index_by, without_case, without_type
+from pymoo_fuzzy.data.spelling import (
+    category_text,
+    factorize_texts,
+    index_by,
+    without_case,
+    without_type,
+)
 from pymoo_fuzzy.fuzzy.partitions import UNKNOWN_CATEGORY
 from pymoo_fuzzy.limits import MAX_CATEGORIES
 
@@ -153,12 +159,11 @@ def _warn_of_spellings(categories: Sequence[str], name: str) -> None:
 
 def _factorize(column: pd.Series, name: str) -> tuple[np.ndarray, list[str]]:
     try:
-        codes, uniques = pd.factorize(column)
+        return factorize_texts(column)
     except (TypeError, NotImplementedError) as error:
         raise TypeError(
             f"Column {name!r}: each argument must be a string or a number ({error})."
         ) from None
-    return codes, [category_text(value) for value in uniques.tolist()]
 
 
 def _recode(codes: np.ndarray, texts: Sequence[str], categories: Sequence[str]) -> np.ndarray:

@@ -19,6 +19,16 @@ def category_text(value: object) -> str:
     return str(value)
 
 
+def factorize_texts(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Return each row's index among the column's different texts, or -1 for a gap."""
+    if column.dtype == object:
+        # Beside a gap, pandas uses the hashes that strings remember, and does not read each anew.
+        codes, values = pd.factorize(np.append(column.to_numpy(), [None]))
+    else:
+        codes, values = pd.factorize(column)
+    return codes[: len(column)], [category_text(value) for value in values.tolist()]
+
+
 def tidy(text: str) -> str:
     """Remove differences that cannot be seen: padding, no-break spaces, split accents."""
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip()
@@ -45,12 +55,9 @@ def index_by(key: Callable[[str], str], texts: Iterable[str]) -> dict[str, str]:
 
 def respell(column: pd.Series, known: Collection[str]) -> pd.Series:
     """Return a file's column as text, with booleans and numbers spelled as the known ones are."""
-    codes, values = pd.factorize(column)
+    codes, texts = factorize_texts(column)
     by_type = index_by(lambda text: without_type(tidy(text)), known)
-    texts = [
-        text if text in known else by_type.get(without_type(text), text)
-        for text in map(category_text, values.tolist())
-    ]
+    texts = [text if text in known else by_type.get(without_type(text), text) for text in texts]
     # Long texts come as objects, and stay so: as strings, each row would get a copy.
     dtype = object if column.dtype == object else None
     return pd.Series(np.array([*texts, np.nan], dtype=object)[codes], column.index, dtype)

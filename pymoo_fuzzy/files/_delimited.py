@@ -17,6 +17,7 @@ from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import HEAD_ROWS, Grid, find_header, is_blank
 from pymoo_fuzzy.files._quoting import quote
 from pymoo_fuzzy.files._sizes import check_width
+from pymoo_fuzzy.limits import MAX_ROW_BYTES
 
 # On a tie the first wins: commas also occur inside numbers and names.
 _SEPARATORS = "\t;,|"
@@ -36,15 +37,17 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
         separator, lines[0] = stated[1], "\n"
     else:
         separator = _find_separator(lines, expected, spaces=path.suffix.lower() == ".txt")
-    rows = dict(_split(lines, separator))
-    head = {line: cells for line, cells in rows.items() if not is_blank(cells)}
+    filled = ((line, cells) for line, cells in _split(lines, separator) if not is_blank(cells))
+    head = dict(islice(filled, HEAD_ROWS))
     check_width(max(map(len, head.values()), default=0) - len(expected.dropped))
     header_line = find_header(head, expected, "line")
     header = expected.spell(head[header_line])
-    first_line = min((line for line in rows if line > header_line), default=len(lines) + 1)
+    later = (line for line, _ in _split(lines, separator) if line > header_line)
+    first_line = next(later, len(lines) + 1)
     _checked("".join(lines[header_line - 1 : first_line - 1]).encode(), separator, header_line)
     below = [cells for line, cells in head.items() if line > header_line]
-    if below and _lacks_row_names(header, below, lines[first_line - 1]):
+    # With commas, the extra cell could as well come from a decimal comma.
+    if below and separator != "," and _lacks_row_names(header, below, lines[first_line - 1]):
         header.insert(0, "")
     # Separators at the end of the header need not be repeated in the rows.
     while len(header) > max(map(len, below), default=1) and not header[-1]:
@@ -69,8 +72,8 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
 
 def _first_lines(path: Path) -> list[str]:
     with path.open(encoding="utf-8", newline="") as file:
-        lines = list(islice(file, _MIN_HEAD_LINES)) + file.readlines(_HEAD_CHARACTERS)[:HEAD_ROWS]
-    if any("\0" in line for line in lines):
+        lines = list(islice(file, _MIN_HEAD_LINES)) + file.readlines(_HEAD_CHARACTERS)
+    if "\0" in "".join(lines[:HEAD_ROWS]):
         raise ValueError("the file holds NUL characters; save it as plain UTF-8 text")
     return lines
 
@@ -88,9 +91,9 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str
 
 def _find_separator(lines: list[str], expected: ExpectedColumns, spaces: bool) -> str:
     """Choose the separator that splits the most lines into the same number of cells."""
-    scores = {}
+    sample, scores = list(islice(filter(str.strip, lines), HEAD_ROWS)), {}
     for separator in _SEPARATORS + " " * spaces:
-        rows = [cells for _, cells in _split(filter(str.strip, lines), separator)]
+        rows = [cells for _, cells in _split(sample, separator)]
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         agreeing = max(widths.values(), default=0)
         # Spaces also occur in text, so they must split every line, and all below the first alike.
@@ -144,22 +147,23 @@ def _parse(
         ragged[row.number - 1] = row.text
         return "skip"
 
-    table = arrow_csv.read_csv(
-        pa.BufferReader(body),
-        # Only without threads are rows numbered. Each block costs time for each column.
-        arrow_csv.ReadOptions(
-            use_threads=False, block_size=max(2**20, 4096 * width), column_names=schema.names
-        ),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=width > 1,
-            invalid_row_handler=set_aside,
-        ),
-        arrow_csv.ConvertOptions(
-            column_types=schema, null_values=[""], strings_can_be_null=True, check_utf8=False
-        ),
+    # Only without threads are rows numbered. Each block costs time for each column.
+    reading = arrow_csv.ReadOptions(
+        use_threads=False, block_size=max(MAX_ROW_BYTES, 4096 * width), column_names=schema.names
     )
+    dialect = arrow_csv.ParseOptions(
+        delimiter=separator,
+        newlines_in_values=True,
+        ignore_empty_lines=width > 1,
+        invalid_row_handler=set_aside,
+    )
+    as_text = arrow_csv.ConvertOptions(
+        column_types=schema, null_values=[""], strings_can_be_null=True, check_utf8=False
+    )
+    try:
+        table = arrow_csv.read_csv(pa.BufferReader(body), reading, dialect, as_text)
+    except pa.ArrowInvalid as error:
+        raise ValueError(f"a row is past the limit of {reading.block_size} bytes") from error
     if not ragged:
         return table
     # Rows that only differ in empty cells at their end are filled up, and put back in place.

@@ -32,10 +32,10 @@ def read_excel(path: Path, expected: ExpectedColumns) -> Grid:
         cause = quote(str(error))
         raise ValueError(f"the file is not an Excel workbook, or is damaged: {cause}") from None
     cells = np.array(sheet.to_python(skip_empty_area=False), dtype=object, ndmin=2)
-    for area in survey.totals:
-        cells[area] = ""
+    for row in survey.total_rows:
+        cells[row : row + 1] = ""
     for letters, (rows, column) in survey.uncalculated().items():
-        cells[rows, column] = ""
+        cells[[row for row in rows if row < len(cells)], column : column + 1] = ""
         warnings.warn(
             f"{path}: the formulas in column {letters} were never calculated, and are read as "
             "gaps. Open and save the workbook to calculate them.",
@@ -61,11 +61,11 @@ def read_excel(path: Path, expected: ExpectedColumns) -> Grid:
 
 
 def _choose_sheet(sheets: list[SheetSurvey]) -> SheetSurvey:
-    if not any(sheet.columns for sheet in sheets):
+    if not any(sheet.width for sheet in sheets):
         raise ValueError("the file is empty")
-    widest = max(sheets, key=lambda sheet: len(sheet.columns))
+    widest = max(sheets, key=lambda sheet: sheet.width)
     # A sheet of one column holds notes; a narrower table in front could be a legend, or the data.
-    first = next((sheet for sheet in sheets if len(sheet.columns) > 1), widest)
+    first = next((sheet for sheet in sheets if sheet.width > 1), widest)
     if first is not widest:
         raise ValueError(
             f"the table could be on sheet {quote(first.name)} or on sheet {quote(widest.name)}; "
@@ -84,7 +84,9 @@ def _to_arrow(cells: np.ndarray, as_text: bool) -> pa.Array:
         # Identifiers too long for a float go on as text.
         if np.nanmax(np.abs(numbers)) < 2**53 or np.nansum(numbers % 1):
             return pa.array(to_integers_if_whole(numbers), from_pandas=True)
-    texts = cells if kinds == {str} else [_to_text(cell, as_text) for cell in cells]
+    texts = cells.copy()
+    if kinds != {str}:
+        texts[~is_empty] = [_to_text(cell, as_text) for cell in cells[~is_empty]]
     return pa.array(texts, pa.string(), mask=is_empty)
 
 

@@ -17,24 +17,32 @@ from pymoo_fuzzy.limits import MAX_SHEET_CELLS, MAX_SHEET_RATIO
 # A cell's address stands in its opening tag. An empty cell that only has a style closes at once.
 _FILLED = rb"""r=["']([A-Z]{1,3})(\d+)[^>]*+(?<!/)>\s*+<(?!/)"""
 _FORMULA = re.compile(_FILLED + rb"f\b[^>]*+>(?:[^<]*+</f>)?(?:<v>([^<]*+))?")
+# As in SUM(B2:B9) in column B.
+_SUM_OF_OWN_COLUMN = re.compile(
+    _FILLED + rb"f\b[^>]*+>(?:SUM\(|SUBTOTAL\(\d+,)\$?\1\$?\d+:\$?\1\$?\d+\)<"
+)
 _SHARED_TEXT = re.compile(rb't="s"[^>]*+><v>(\d+)')
 
 
 class SheetSurvey:
     """The extent, formulas and totals of one visible sheet, taken from its XML."""
 
-    def __init__(self, name: str, xml: bytes, totals: list[str], is_stale: bool) -> None:
+    def __init__(self, name: str, xml: bytes, table_totals: list[int], is_stale: bool) -> None:
         self.name, self._xml, self._is_stale = name, xml, is_stale
-        self.columns = Counter(re.findall(_FILLED.replace(rb"(\d+)", rb"\d"), xml))
-        corners = map(range_boundaries, totals)
-        self.totals = [np.s_[last - 1 : last, left - 1 : right] for left, _, right, last in corners]
+        self._columns = Counter(re.findall(_FILLED.replace(rb"(\d+)", rb"\d"), xml))
+        # Some programs write no addresses, and then no cell can be far out.
+        self.width = len(self._columns) or max(row.count(b"c>") for row in xml.split(b"row>"))
+        sums = _SUM_OF_OWN_COLUMN.findall(xml) if b">SU" in xml else ()
+        self.total_rows = {*table_totals, *(int(row) - 1 for _, row in sums)}
 
     def check_size(self) -> None:
         """Refuse a sheet that a stray value stretches over a vast empty area."""
         last = re.match(rb"(?s:.*)" + _FILLED, self._xml)
-        n_rows = int(last[2]) if last else 0
-        letters = max(map(bytes.decode, self.columns), key=column_index_from_string)
-        limit = max(MAX_SHEET_CELLS, MAX_SHEET_RATIO * self.columns.total())
+        if not last:
+            return
+        n_rows = int(last[2])
+        letters = max(map(bytes.decode, self._columns), key=column_index_from_string)
+        limit = max(MAX_SHEET_CELLS, MAX_SHEET_RATIO * self._columns.total())
         if n_rows * column_index_from_string(letters) > limit:
             raise ValueError(
                 f"sheet {quote(self.name)} reaches to column {letters} and row {n_rows}, past the "
@@ -43,15 +51,16 @@ class SheetSurvey:
 
     def uncalculated(self) -> dict[str, tuple[list[int], int]]:
         """Give the rows and the column of formulas without results, by column letters."""
-        # Programs that cannot calculate save no result, or 0 and a request to recalculate.
-        placeholders = {b"", b"0"} if self._is_stale else {b""}
+        # Programs that cannot calculate ask for it on loading, and save no result or 0.
         results: dict[str, dict[int, bytes]] = defaultdict(dict)
-        for letters, row, result in _FORMULA.findall(self._xml) if b"</f>" in self._xml else ():
-            results[letters.decode()][int(row) - 1] = result
+        if self._is_stale and b"</f>" in self._xml:
+            for letters, row, result in _FORMULA.findall(self._xml):
+                if int(row) - 1 not in self.total_rows:
+                    results[letters.decode()][int(row) - 1] = result
         return {
             letters: (list(column), column_index_from_string(letters) - 1)
             for letters, column in results.items()
-            if placeholders.issuperset(column.values())
+            if {b"", b"0"}.issuperset(column.values())
         }
 
 
@@ -78,7 +87,8 @@ def survey_sheets(path: Path) -> list[SheetSurvey]:
                 for linked in _linked_parts(archive, part).values()
                 if linked.startswith("xl/tables/")
             ]
-            totals = [table.attrib["ref"] for table in tables if table.get("totalsRowCount") == "1"]
+            areas = [table.attrib["ref"] for table in tables if table.get("totalsRowCount") == "1"]
+            totals = [range_boundaries(area)[-1] - 1 for area in areas]
             surveys.append(SheetSurvey(sheet.attrib["name"], xml, totals, is_stale))
     return surveys
 

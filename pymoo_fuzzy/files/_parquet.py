@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
@@ -20,48 +19,46 @@ def read_parquet(path: Path, expected: ExpectedColumns) -> pd.DataFrame:
     """Read the columns of a Parquet file, a named index among them."""
     with path.open("rb") as file:
         try:
-            table, categorical = _load(path, parquet.read_metadata(file), expected)
+            metadata = parquet.read_metadata(file)
+            table = _load(path, metadata, expected)
         except (pa.ArrowInvalid, OSError) as error:
             cause = quote(str(error))
             raise ValueError(f"the file is not a Parquet file, or is damaged: {cause}") from None
     grid = Grid(expected.spell(table.column_names), table, _locate, ".")
-    return to_frame(grid, expected, categorical)
+    return to_frame(grid, expected, _categoricals(metadata.schema.to_arrow_schema(), expected))
 
 
 def _locate(row: int) -> str:
     return "the header" if row < 0 else f"row {row + 1}"
 
 
-def _load(
-    path: Path, metadata: parquet.FileMetaData, expected: ExpectedColumns
-) -> tuple[pa.Table, dict[str, bool]]:
-    """Give the table, and for each declared categorical whether it is ordered."""
-    schema = metadata.schema.to_arrow_schema()
-    stored = [name for name in schema.names if not name.startswith("__index_level_")]
-    spelled = dict(zip(stored, expected.spell(stored), strict=True))
-    kept = [name for name in spelled if spelled[name] not in expected.dropped]
+def _load(path: Path, metadata: parquet.FileMetaData, expected: ExpectedColumns) -> pa.Table:
     _check_size(path, metadata, expected.dropped)
+    names = metadata.schema.to_arrow_schema().names
+    kept = [name for name in names if name not in expected.dropped]
     # As dictionaries, texts that repeat are held once.
     texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
-    with parquet.ParquetFile(path, metadata=metadata, read_dictionary=texts) as file:
-        read = file.read(kept)
-    gaps = pa.nulls(metadata.num_rows)
-    columns = dict(zip(read.column_names, read.columns, strict=True))
-    table = pa.table([columns.get(name, gaps) for name in stored], names=stored)
+    frame = pd.read_parquet(path, columns=kept, read_dictionary=texts, dtype_backend="pyarrow")
+    if named := [name for name in frame.index.names if name is not None and name not in frame]:
+        frame = frame.reset_index(named)
+    table = pa.Table.from_pandas(frame.rename(columns=str), preserve_index=False)
+    # The columns that were not read keep their places, so that the last is still the last.
+    for place, name in enumerate(names):
+        if name in expected.dropped and name not in named:
+            table = table.add_column(
+                min(place + len(named), table.num_columns), name, pa.nulls(len(table))
+            )
+    return table
 
-    notes = schema.pandas_metadata or {}
-    for index in notes.get("index_columns", ()):
-        if isinstance(index, str) and index in spelled:
-            table = table.drop_columns(index).add_column(0, index, table[index])
-        elif isinstance(index, dict) and index["name"] not in (None, *stored):
-            numbers = index["start"] + index["step"] * np.arange(len(table))
-            table = table.add_column(0, str(index["name"]), [numbers])
-    categorical = {f.name: f.type.ordered for f in schema if pa.types.is_dictionary(f.type)}
+
+def _categoricals(schema: pa.Schema, expected: ExpectedColumns) -> dict[str, bool]:
+    """Tell of each column that is declared categorical whether it is ordered."""
+    ordered = {f.name: f.type.ordered for f in schema if pa.types.is_dictionary(f.type)}
     # Arrow forgets that a column of numbers was categorical, but pandas leaves a note of it.
-    for column in notes.get("columns", ()):
+    for column in (schema.pandas_metadata or {}).get("columns", ()):
         if column["pandas_type"] == "categorical":
-            categorical[column["field_name"]] = column["metadata"]["ordered"]
-    return table, {spelled[name]: categorical[name] for name in kept if name in categorical}
+            ordered[column["field_name"]] = column["metadata"]["ordered"]
+    return dict(zip(expected.spell(ordered), ordered.values(), strict=True))
 
 
 def _check_size(path: Path, metadata: parquet.FileMetaData, dropped: Collection[str]) -> None:

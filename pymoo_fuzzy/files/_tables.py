@@ -15,7 +15,7 @@ from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import Grid, name_columns
 from pymoo_fuzzy.files._quoting import quote
 
-_TOTAL = re.compile(r"\s*(grand |sub)?(totals?|sum)\s*:?\s*", re.IGNORECASE)
+_TOTAL = re.compile(r"\b((sub)?tota+l[es]?|sum(me|a)?|gesamt\w*)\b|合計|合计|итого", re.IGNORECASE)
 
 
 def trim(grid: Grid, expected: ExpectedColumns) -> Grid:
@@ -34,7 +34,6 @@ def trim(grid: Grid, expected: ExpectedColumns) -> Grid:
     trimmed = replace(grid, header=header, cells=cells, locate=lambda i: grid.locate(places[i]))
     if len(cells):
         _refuse_repeated_header(trimmed)
-        _refuse_totals(trimmed)
         if expected.needed is None and not header[-1]:
             _refuse_side_note(trimmed)
     return trimmed
@@ -68,7 +67,9 @@ def to_frame(
     except CellError as error:
         cell = f"{quote(error.text)} in column {quote(error.name)}"
         raise ValueError(f"{grid.locate(error.row)}: {cell} {error}") from None
-    return pd.DataFrame(typed)
+    frame = pd.DataFrame(typed)
+    _refuse_totals(frame, grid)
+    return frame
 
 
 def _is_text(kind: pa.DataType) -> bool:
@@ -77,11 +78,10 @@ def _is_text(kind: pa.DataType) -> bool:
 
 
 def _as_written(column: pa.ChunkedArray) -> pd.Series:
+    cells = column.to_pandas(integer_object_nulls=True)
     if pa.types.is_dictionary(column.type):
-        return column.to_pandas().astype(object)
-    if pa.types.is_temporal(column.type):
-        return column.to_pandas().astype(str).where(np.array(column.is_valid()))
-    return column.cast(pa.string()).to_pandas()
+        return cells.astype(object)
+    return cells.astype(str).where(cells.notna())
 
 
 def _from_arrow(column: pa.ChunkedArray) -> np.ndarray | pd.Series:
@@ -93,7 +93,8 @@ def _from_arrow(column: pa.ChunkedArray) -> np.ndarray | pd.Series:
         column = column.cast(pa.string()).cast(pa.float64())
     if column.type == pa.float64():
         return to_integers_if_whole(column.to_numpy())
-    return column.to_pandas()
+    cells = column.to_pandas()
+    return cells.astype(object) if pa.types.is_dictionary(column.type) else cells
 
 
 def _filled(column: pa.ChunkedArray) -> np.ndarray:
@@ -116,17 +117,15 @@ def _refuse_repeated_header(grid: Grid) -> None:
         raise ValueError(f"{place} repeats the header, as if two files were joined; remove it")
 
 
-def _refuse_totals(grid: Grid) -> None:
-    """Refuse a last row whose first text is Total, unless that is a category of its column."""
-    last = len(grid.cells) - 1
-    for column in grid.cells.itercolumns():
-        label = column[last].as_py()
-        if label is None:
-            continue
-        is_total = last > 1 and isinstance(label, str) and _TOTAL.fullmatch(label)
-        if is_total and pc.index(column, label).as_py() == last:
-            raise ValueError(f"{grid.locate(last)} holds totals ({quote(label)}); remove it")
-        return
+def _refuse_totals(frame: pd.DataFrame, grid: Grid) -> None:
+    """Refuse a last row that is labelled as a total, and holds the sum of a column."""
+    labels = [cell for cell in frame.iloc[-1] if isinstance(cell, str) and _TOTAL.search(cell)]
+    if labels and len(frame) > 2:
+        numbers = frame.select_dtypes("number")
+        sums = numbers.iloc[:-1].sum()
+        if (np.isclose(sums, numbers.iloc[-1]) & (sums != 0)).any():
+            place = grid.locate(len(frame) - 1)
+            raise ValueError(f"{place} holds totals ({quote(labels[0])}); remove it")
 
 
 def _refuse_side_note(grid: Grid) -> None:

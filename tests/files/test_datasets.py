@@ -174,6 +174,8 @@ def test_headers(write, text, names):
         ('a,"b\n1,"x"\n2,"y"\n', "line 1: a quote is never closed"),
         ("a,b\n\n1,x,\n \n\n2,y\n3,x,4", "line 7: expected 2 values"),
         ("a\tb\n1\t5\tx\n2\t6\ty", "line 2: expected 2 values .* give each column one name"),
+        ('"a","b"\n"x",1,5\n"y",2,5', "line 2: expected 2 values"),
+        ("a,b\n1,x\n2," + "x" * 3_000_000, "a row is past the limit"),
         ("b,a\nx,1\ny,2\nTotal,3\n\n", "line 4 holds totals"),
         ("a,b\n1,x\n2,#REF!", "'#REF!' in column 'b' marks a missing value"),
         ("a,b,\n1,x,\n2,y,check\n3,x,", "line 3: 'check' stands to the right"),
@@ -298,6 +300,10 @@ def test_quotes_that_are_sound_are_read(write):
 def test_a_cell_far_down_counts_like_one_at_the_top(write, late, expected):
     column = read_table(write("a;b\n" + "1;2\n" * 500 + f"{late};3"))["a"]
     np.testing.assert_equal(column.iloc[-1], expected)
+
+
+def test_a_last_row_that_only_says_total_is_a_row(write):
+    assert len(read_table(write("loss,cost\npartial,1\nnone,2\ntotal,9"))) == 3
 
 
 def test_each_column_of_a_wide_table_gets_its_own_type(write):

@@ -38,6 +38,13 @@ def test_only_a_named_index_is_a_column(path, index, names):
     pd.testing.assert_frame_equal(read_table(path), frame.reset_index()[names])
 
 
+def test_a_dropped_column_leaves_the_target_last(path):
+    table = pd.DataFrame({"key": [7, 5], "a": [1, 2], "b": [3, 4], "class": ["x", "y"]})
+    table.astype({"b": "category"}).set_index("key").to_parquet(path)
+    X, y = read_dataset(path, drop=["b", "key"])
+    assert (list(X), y.name) == (["a"], "class")
+
+
 def test_a_text_that_repeats_is_held_once(path):
     notes = pa.DictionaryArray.from_arrays(np.zeros(5_000, np.int32), ["x" * 10_000])
     parquet.write_table(pa.table({"note": notes, "a": np.arange(5_000)}), path, store_schema=False)

@@ -1,3 +1,4 @@
+import re
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
@@ -53,6 +54,18 @@ def test_the_totals_of_a_table_are_no_row(sheet, save):
         read_dataset(save(sheet), "ward")
     sheet.add_table(Table(displayName="doses", ref="A1:B6", totalsRowCount=1))
     assert read_table(save(sheet)).to_dict("list") == WARDS
+
+
+def test_a_row_that_sums_its_own_column_is_no_row(sheet, save):
+    sheet.append([None, "=SUM(B2:B5)"])
+    assert read_table(save(sheet, with_results(10))).to_dict("list") == WARDS
+
+
+def test_cells_need_no_addresses(sheet, save):
+    def edit(parts):
+        parts[SHEET] = re.sub(r' r="\w+"', "", parts[SHEET])
+
+    assert read_table(save(sheet, edit)).to_dict("list") == WARDS
 
 
 def with_results(*results):
