@@ -90,10 +90,7 @@ def adopt_operators(algorithm: Algorithm, problem: Problem) -> None:
         for name in _OPERATOR_NAMES:
             held: Any = getattr(holder, name, None)
             if name in ours and _gives_way(held, ours[name], defaults.get(name)):
-                setattr(holder, name, ours[name])
-                # Even at pymoo's defaults, which a sweep of η passes through on purpose.
-                if type(held) in _STOCK_VARIATIONS and hasattr(ours[name], "eta"):
-                    ours[name].eta, ours[name].prob = held.eta, held.prob
+                setattr(holder, name, _with_settings_of(held, ours[name]))
 
 
 def check_operators(algorithm: Algorithm, problem: Problem) -> None:
@@ -240,6 +237,13 @@ def _gives_way(held: Any, ours: Any, default: Any) -> bool:
         carried = ("eta", "prob", "n_offsprings")
         return _settings(held, skip=carried) == _settings(type(held)(), skip=carried)
     return _settings(held) == _settings(type(held)() if default is None else default)
+
+
+def _with_settings_of(stock: Any, ours: Any) -> Any:
+    """Take over η and `prob` even at pymoo's defaults, which a sweep passes through on purpose."""
+    if type(stock) in _STOCK_VARIATIONS and hasattr(ours, "eta"):
+        return with_parameters(ours, {"eta": get(stock.eta), "prob": get(stock.prob)})
+    return ours
 
 
 def _settings(value: Any, skip: tuple[str, ...] = ()) -> Any:
