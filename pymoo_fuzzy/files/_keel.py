@@ -101,7 +101,8 @@ def _rows(lines: Iterator[tuple[int, str]], header: Header) -> Iterator[tuple]:
             )
         if line[0] == "{":
             raise ValueError(f"line {number}: sparse rows are not supported; write every value")
-        line = strip_comment(line, percent_in_values)
+        if "%" in line:
+            line = strip_comment(line, percent_in_values)
         weight = _WEIGHT.search(line) if line.endswith("}") else None
         header.weights.append(float(weight[1]) if weight else 1.0)
         row = split_row(

@@ -1,6 +1,5 @@
 """Parquet files."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -33,12 +32,21 @@ def _locate(row: int) -> str:
 
 
 def _load(path: Path, metadata: parquet.FileMetaData, expected: ExpectedColumns) -> pa.Table:
-    _check_size(path, metadata, expected.dropped)
+    check_width(metadata.num_columns - len(expected.dropped))
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    chunks = [group.column(i) for group in groups for i in range(group.num_columns)]
+    chunks = [chunk for chunk in chunks if chunk.path_in_schema not in expected.dropped]
+    _check_size(path, chunks)
     names = metadata.schema.to_arrow_schema().names
     kept = [name for name in names if name not in expected.dropped]
-    # As dictionaries, texts that repeat are held once.
-    texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
-    frame = pd.read_parquet(path, columns=kept, read_dictionary=texts, dtype_backend="pyarrow")
+    # As dictionaries, texts that repeat are held once. Arrow cannot read deltas so.
+    deltas = _encoded_as("DELTA_BYTE_ARRAY", chunks) | _encoded_as(
+        "DELTA_LENGTH_BYTE_ARRAY", chunks
+    )
+    texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
+    frame = pd.read_parquet(
+        path, columns=kept, read_dictionary=list(texts - deltas), dtype_backend="pyarrow"
+    )
     if named := [name for name in frame.index.names if name is not None and name not in frame]:
         frame = frame.reset_index(named)
     table = pa.Table.from_pandas(frame.rename(columns=str), preserve_index=False)
@@ -61,11 +69,18 @@ def _categoricals(schema: pa.Schema, expected: ExpectedColumns) -> dict[str, boo
     return dict(zip(expected.spell(ordered), ordered.values(), strict=True))
 
 
-def _check_size(path: Path, metadata: parquet.FileMetaData, dropped: Collection[str]) -> None:
-    check_width(metadata.num_columns - len(dropped))
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = [group.column(i) for group in groups for i in range(group.num_columns)]
-    chunks = [chunk for chunk in chunks if chunk.path_in_schema not in dropped]
+def _encoded_as(encoding: str, chunks: list[parquet.ColumnChunkMetaData]) -> set[str]:
+    return {chunk.path_in_schema for chunk in chunks if encoding in chunk.encodings}
+
+
+def _check_size(path: Path, chunks: list[parquet.ColumnChunkMetaData]) -> None:
     if (n_cells := sum(chunk.num_values for chunk in chunks)) > MAX_PARQUET_CELLS:
         raise ValueError(f"there are {n_cells} cells; the limit is {MAX_PARQUET_CELLS}")
-    check_unpacked_size(path, sum(chunk.total_uncompressed_size for chunk in chunks))
+    n_bytes = sum(chunk.total_uncompressed_size for chunk in chunks)
+    check_unpacked_size(path, n_bytes)
+    # Texts that are stored as changes to the one before show their size only when read.
+    if deltas := _encoded_as("DELTA_BYTE_ARRAY", chunks):
+        with parquet.ParquetFile(path) as file:
+            for batch in file.iter_batches(batch_size=1_000, columns=list(deltas)):
+                n_bytes += batch.nbytes
+                check_unpacked_size(path, n_bytes)

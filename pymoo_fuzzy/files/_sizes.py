@@ -20,6 +20,4 @@ def check_unpacked_size(path: Path, n_bytes: int) -> None:
     """Refuse a file that unpacks to far more than real tables do."""
     limit = max(MAX_UNPACKED_BYTES, MAX_UNPACKED_RATIO * path.stat().st_size)
     if n_bytes > limit:
-        raise ValueError(
-            f"the file unpacks to {n_bytes >> 20} MiB; the limit for its size is {limit >> 20} MiB"
-        )
+        raise ValueError(f"the file unpacks to over {limit >> 20} MiB, the limit for its size")

@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from pymoo_fuzzy.files import _parquet
+from pymoo_fuzzy.files import _parquet, _sizes
 from pymoo_fuzzy.files.datasets import read_dataset, read_table
 
 
@@ -54,6 +54,17 @@ def test_a_text_that_repeats_is_held_once(path):
         read_table(path, verbatim=["note"]),
     ):
         assert table["note"][0] is table["note"][4_999]
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_texts_are_read_in_each_encoding_up_to_the_limit(path, monkeypatch, encoding):
+    monkeypatch.setattr(_sizes, "MAX_UNPACKED_BYTES", 10**6)
+    options = {"use_dictionary": False, "column_encoding": encoding, "compression": "zstd"}
+    parquet.write_table(pa.table({"a": ["ab", None, "ac"]}), path, **options)
+    assert list(read_table(path)["a"].fillna("gap")) == ["ab", "gap", "ac"]
+    parquet.write_table(pa.table({"a": ["x" * 10_000] * 1_000}), path, **options)
+    with pytest.raises(ValueError, match="unpacks to over"):
+        read_table(path)
 
 
 def test_the_limit_on_cells_counts_only_what_is_read(path, monkeypatch):

@@ -110,5 +110,5 @@ def test_a_long_text_in_many_cells_is_refused_before_it_is_copied(sheet, save):
         parts[SHEET] = parts[SHEET].replace("</sheetData>", rows + "</sheetData>")
         parts["xl/sharedStrings.xml"] = f"<sst><si><t>{'x' * 30_000}</t></si></sst>"
 
-    with pytest.raises(ValueError, match="unpacks to 286 MiB; the limit for its size is 256 MiB"):
+    with pytest.raises(ValueError, match="unpacks to over 256 MiB"):
         read_table(save(sheet, edit))
