@@ -5,6 +5,7 @@ from pymoo_fuzzy.objectives.classifier import (
     displacement,
     interpretability_loss,
     log_loss,
+    penalised_error,
     weighted_error,
 )
 from pymoo_fuzzy.objectives.rates import (
@@ -33,5 +34,6 @@ __all__ = [
     "n_conditions",
     "n_features",
     "n_rules",
+    "penalised_error",
     "weighted_error",
 ]

@@ -21,6 +21,14 @@ def weighted_error(variants: Variants) -> np.ndarray:
     return ((error_rates * class_weights).sum(axis=1) / class_weights.sum()).round(14)
 
 
+def penalised_error(variants: Variants) -> np.ndarray:
+    """FARC-HD's loss: the error in percent, and 5 for each row or class that has no rule."""
+    data = variants.data
+    n_uncovered = variants.count(variants.uncovered, np.zeros_like(data.y), 1)[:, 0]
+    n_silent_classes = (variants.rules_per_class == 0).sum(axis=1)
+    return 100 * weighted_error(variants) + 5 * (n_uncovered + n_silent_classes)
+
+
 def displacement(variants: Variants) -> np.ndarray:
     """The sum of the squared changes."""
     return (variants.changes**2).sum(axis=1)

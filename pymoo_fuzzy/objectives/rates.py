@@ -9,9 +9,10 @@ from typing import Any, Self, overload
 import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy.limits import MAX_CLASSES
 from pymoo_fuzzy.objectives.base import Objective
 from pymoo_fuzzy.objectives.variants import Variants
+
+_MAX_GROUPS = 100
 
 
 @dataclass(frozen=True)
@@ -90,20 +91,18 @@ class EqualOpportunityGap:
     def __call__(self, variants: Variants) -> np.ndarray:
         variants = variants.real
         index, data = _class_index(variants, self.positive), variants.data
-        values = data.column(self.column)
-        if (n_values := len(pd.unique(values))) > MAX_CLASSES:
+        groups, names = pd.factorize(data.column(self.column))
+        if not 2 <= len(names) <= _MAX_GROUPS:
             raise ValueError(
-                f"The column {self.column!r} has {n_values} values, but equal_opportunity_gap "
-                f"takes at most {MAX_CLASSES} groups. Put its values into bands first."
+                f"equal_opportunity_gap needs from 2 to {_MAX_GROUPS} groups, but the column "
+                f"{self.column!r} gives {len(names)}. Put many values into a few bands first."
             )
-        positives = data.y == index
-        groups = np.full(len(data.y), -1)
-        groups[positives], names = pd.factorize(values[positives])
-        if len(names) < 2:
+        groups[data.y != index] = -1
+        sizes = np.bincount(groups[groups >= 0], data.counts[groups >= 0], len(names))
+        if not sizes.any():
             return np.zeros(len(variants))
-        sizes = np.bincount(groups[groups >= 0], data.counts[groups >= 0])
-        recalls = variants.count(variants.predictions == index, groups, len(names)) / sizes
-        return np.ptp(recalls, axis=1)
+        found = variants.count(variants.predictions == index, groups, len(names))
+        return np.ptp(found[:, sizes > 0] / sizes[sizes > 0], axis=1)
 
 
 def _class_index(variants: Variants, positive: Any) -> int:

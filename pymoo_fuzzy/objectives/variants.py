@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pymoo_fuzzy._utils.compile import kernel
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
@@ -74,12 +75,26 @@ class Variants:
     @cached_property
     def errors(self) -> np.ndarray:
         """How many rows of each class are predicted wrongly: variants × classes."""
-        return self.count(self.predictions != self.data.y, self.data.y, len(self.data.classes))
+        wrong = self.predictions != self.data.y.astype(self.predictions.dtype)
+        return self.count(wrong, self.data.y, len(self.data.classes))
+
+    @cached_property
+    def uncovered(self) -> np.ndarray:
+        """Where the rules add nothing to the baseline: variants × rows."""
+        shared = self._shared_rules
+        silent = shared.with_rules(()).probabilities(self.data.values[:1]).T
+        return (self.probabilities == silent).all(axis=1)
+
+    @cached_property
+    def rules_per_class(self) -> np.ndarray:
+        """How many rules speak for each class: variants × classes."""
+        counts = np.bincount(self._shared_rules.consequents, minlength=len(self.data.classes))
+        return np.tile(counts, (len(self), 1))
 
     @cached_property
     def n_rules(self) -> np.ndarray:
         """Each variant's number of rules."""
-        return np.full(len(self), self._shared_rules.n_rules)
+        return self.rules_per_class.sum(axis=1)
 
     @cached_property
     def n_conditions(self) -> np.ndarray:
@@ -100,11 +115,8 @@ class Variants:
 
     @property
     def rare_class(self) -> int:
-        """The index of the class with the fewest real rows; of equals, the last."""
-        if self._rare_class is not None:
-            return self._rare_class
-        sizes = self.data.real.class_sizes
-        return int(np.flatnonzero(np.isclose(sizes, sizes.min()))[-1])
+        """The index of the class with the fewest real rows."""
+        return rarest(self.data.real.class_sizes) if self._rare_class is None else self._rare_class
 
     def count(self, selected: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
         """Count the `selected` (variants × rows) in each group of rows: variants × groups.
@@ -112,8 +124,9 @@ class Variants:
         `groups` gives each row's group. A row that stands for several counts as several.
         """
         members = (groups == np.arange(n_groups)[:, None]) * self.data.counts
-        # Not a matrix product, whose rounding would depend on a variant's place in the batch.
-        return np.einsum("vr,gr->vg", selected.astype(float), members)
+        if selected.ndim != 2 or selected.shape[1] != members.shape[1]:
+            raise ValueError(f"Expected variants × {members.shape[1]} rows; got {selected.shape}.")
+        return _sum_selected(np.ascontiguousarray(selected, bool), members)
 
     @cached_property
     def _on_real_rows(self) -> "Variants":
@@ -132,3 +145,21 @@ class Variants:
         if self._knowledge_base is None:
             raise ValueError("Give Variants the knowledge_base, so that they know their sizes.")
         return self._knowledge_base
+
+
+def rarest(class_sizes: np.ndarray) -> int:
+    """Return the index of the smallest class; of equals, the last."""
+    return int(np.flatnonzero(class_sizes <= class_sizes.min() * (1 + 1e-9))[-1])
+
+
+@kernel(fastmath=True)
+def _sum_selected(selected: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """A matrix product whose rounding, unlike BLAS's, does not depend on a variant's place."""
+    sums = np.empty((len(selected), len(members)))
+    for variant in range(len(selected)):
+        for group in range(len(members)):
+            total = 0.0
+            for row in range(selected.shape[1]):
+                total += selected[variant, row] * members[group, row]
+            sums[variant, group] = total
+    return sums
