@@ -18,3 +18,6 @@ MAX_UNPACKED_RATIO = 200
 # A sheet may span this many cells, or this many for each one that is filled.
 MAX_SHEET_CELLS = 5_000_000
 MAX_SHEET_RATIO = 20
+# Whole rule bases are scored from a table of conditions × rows, of at most 1 GiB.
+MAX_TABULATED_DEGREES = 2**27
+MAX_RULES_IN_A_SET = 200

@@ -1,13 +1,17 @@
-"""The pymoo problems: find one rule, shift the labels, widen the labels."""
+"""The pymoo problems: find one rule or a whole rule base, and shift or widen the labels."""
 
 from pymoo_fuzzy.problems.base import FuzzyProblem
+from pymoo_fuzzy.problems.pittsburgh import PittsburghProblem
 from pymoo_fuzzy.problems.rule_generation import RuleGenerationProblem
+from pymoo_fuzzy.problems.rule_selection import RuleSelectionProblem
 from pymoo_fuzzy.problems.tuning import LateralTuningProblem, TuningProblem, WidthTuningProblem
 
 __all__ = [
     "FuzzyProblem",
     "LateralTuningProblem",
+    "PittsburghProblem",
     "RuleGenerationProblem",
+    "RuleSelectionProblem",
     "TuningProblem",
     "WidthTuningProblem",
 ]

@@ -1,0 +1,186 @@
+"""Mine candidate rules for rule selection."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self
+
+import numpy as np
+
+from pymoo_fuzzy._utils.checks import check_integer, check_number, check_option
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.rules import Rule
+from pymoo_fuzzy.fuzzy.weights import gather_evidence
+from pymoo_fuzzy.problems.terms import telling_conditions
+
+RULE_WEIGHTS = ("log_odds", "confidence")
+# Of more conditions than this, those that tell least on their own are left out.
+_MAX_VOCABULARY = 400
+# How many antecedents of each length are grown further, for each class.
+_BEAM = 150
+
+
+@dataclass(frozen=True, kw_only=True)
+class Miner:
+    """Grow antecedents for each class, and keep those that cover its rows in different ways.
+
+    Parameters
+    ----------
+    max_conditions : int
+        The most conditions in a rule.
+    n_singles : int
+        How many of each class's best single conditions are candidates in any case.
+    n_covering : int
+        The most rules that are then taken for each class, one after another. Each is the best by
+        weighted relative accuracy, where a row that has been covered i times weighs 1 / (i + 1).
+    n_covers, threshold : int, float
+        A row is done with once `n_covers` of these rules fire on it above `threshold`.
+    min_support : float
+        The least share of its class that a rule covers.
+    min_confidence, max_confidence : float
+        A rule must exceed the first, and grows no further once it exceeds the second.
+    ranges : bool
+        Whether conditions may say "at least", "at most" and "A or B".
+    rule_weight : {"log_odds", "confidence"}
+        Whether rule selection fits log-odds for each solution, or adds up votes of confidences.
+    t_norm : {"product", "minimum", "lukasiewicz"}
+        How the mined rules join their conditions. The search for them uses the product.
+    """
+
+    max_conditions: int = 2
+    n_singles: int = 15
+    n_covering: int = 10
+    n_covers: int = 10
+    threshold: float = 0.5
+    min_support: float = 0.05
+    min_confidence: float = 0.0
+    max_confidence: float = 0.95
+    ranges: bool = True
+    rule_weight: str = "log_odds"
+    t_norm: str = "product"
+
+    def __post_init__(self) -> None:
+        for name in ("max_conditions", "n_covering", "n_covers"):
+            check_integer(name, getattr(self, name), 1)
+        check_integer("n_singles", self.n_singles, 0)
+        for name in ("min_support", "min_confidence", "max_confidence", "threshold"):
+            check_number(name, getattr(self, name), 0, 1)
+        check_option("rule_weight", self.rule_weight, RULE_WEIGHTS)
+
+    @classmethod
+    def farc_hd(cls) -> Self:
+        """Return the first two stages of FARC-HD, with KEEL's settings."""
+        return cls(
+            max_conditions=3,
+            n_singles=0,
+            n_covering=100,
+            n_covers=2,
+            threshold=0.0,
+            min_confidence=0.4,
+            max_confidence=0.8,
+            ranges=False,
+            rule_weight="confidence",
+        )
+
+    def mine(self, data: TrainingSet) -> KnowledgeBase:
+        """Return the candidates, each with its confidence as its weight."""
+        rows = data.sample
+        conditions = telling_conditions(data, _MAX_VOCABULARY, self.ranges)
+        singles = data.knowledge_base(Rule((condition,), 0) for condition in conditions)
+        degrees = singles.firing(rows.values).astype(np.float32)
+        features = np.array([condition.feature for condition in conditions], np.int64)
+        rules = []
+        for k in range(len(data.classes) if conditions else 0):
+            tree = _Tree(self, degrees, features, rows.y == k, rows.weights)
+            found = [*tree.best_singles(), *islice(tree.covering(), self.n_covering)]
+            for terms in dict.fromkeys(found):
+                rules.append(Rule(tuple(conditions[term] for term in terms), k))
+        log_odds = self.rule_weight == "log_odds"
+        mined = data.knowledge_base(rules, t_norm=self.t_norm, log_odds=log_odds)
+        shares, _ = gather_evidence(mined, rows.values, rows.y, rows.weights)
+        return mined.with_weights(shares[mined.consequents, np.arange(len(rules))], mined.baseline)
+
+
+class _Tree:
+    """One class's antecedents, as a grid of parents × one more condition.
+
+    Their sums over the rows are then one matrix product, and no candidates × rows array exists.
+    """
+
+    def __init__(
+        self,
+        miner: Miner,
+        degrees: np.ndarray,
+        features: np.ndarray,
+        in_class: np.ndarray,
+        weights: np.ndarray,
+    ) -> None:
+        self.miner, weights = miner, (weights / weights.sum()).astype(np.float32)
+        self.weights, self.degrees = weights[in_class], degrees[:, in_class]
+        self.share, self.other_share = self.weights.sum(), weights[~in_class].sum()
+        other_degrees = degrees[:, ~in_class] * weights[~in_class]
+        self.parents: list[tuple[int, ...]] = []
+        levels = []
+        parents, firing = [tuple[int, ...]()], np.ones((1, len(weights)), np.float32)
+        own_firing, other_firing = firing[:, in_class], firing[:, ~in_class]
+        for length in range(1, miner.max_conditions + 1):
+            own = (own_firing * self.weights) @ self.degrees.T
+            others = other_firing @ other_degrees.T
+            confidence = own / np.maximum(own + others, 1e-30)
+            frequent = own >= max(miner.min_support * self.share, 1e-30)
+            for used in np.array(parents, np.int64).T:
+                frequent &= features != features[used][:, None]
+            self.parents += parents
+            levels.append((own_firing, own, others, frequent & (confidence > miner.min_confidence)))
+            growing = own * confidence * (frequent & (confidence <= miner.max_confidence))
+            children = _best_children(parents, growing) if length < miner.max_conditions else {}
+            if not children:
+                break
+            parents, (rows, columns) = list(children), np.array(list(children.values())).T
+            own_firing = own_firing[rows] * self.degrees[columns]
+            other_firing = other_firing[rows] * degrees[columns][:, ~in_class]
+        self.firing, self.own, self.others, self.eligible = map(
+            np.concatenate, zip(*levels, strict=True)
+        )
+
+    def best_singles(self) -> list[tuple[int, ...]]:
+        """Return the conditions that hold most in the class, compared with the other classes."""
+        gain = (self.own[0] / self.share - self.others[0] / self.other_share) * self.eligible[0]
+        best = np.argsort(-gain, kind="stable")[: self.miner.n_singles]
+        return [(term,) for term in best.tolist() if gain[term] > 0]
+
+    def covering(self) -> Iterator[tuple[int, ...]]:
+        """Yield the best antecedent again and again, each time giving its rows less weight."""
+        covers, weights = np.zeros(len(self.weights), np.float32), self.weights
+        own, eligible, seen = self.own.copy(), self.eligible.copy(), set()
+        while weights.any():
+            # Weighted relative accuracy, in a form that stays precise under extreme costs.
+            contrast = own / self.share - self.others / self.other_share
+            gain = contrast * own / np.maximum(own + self.others, 1e-30) * eligible
+            parent, term = divmod(int(gain.argmax()), gain.shape[1])
+            if gain[parent, term] <= 1e-6:
+                return
+            eligible[parent, term] = False
+            if (terms := tuple(sorted((*self.parents[parent], term)))) in seen:
+                continue
+            seen.add(terms)
+            yield terms
+            fired = self.firing[parent] * self.degrees[term] > self.miner.threshold
+            rows = np.flatnonzero(fired & (weights > 0))
+            covers[rows] += 1
+            before, weights = weights, self.weights * (covers < self.miner.n_covers) / (covers + 1)
+            own -= (self.firing[:, rows] * (before - weights)[rows]) @ self.degrees[:, rows].T
+
+
+def _best_children(
+    parents: list[tuple[int, ...]], merit: np.ndarray
+) -> dict[tuple[int, ...], tuple[int, int]]:
+    """Return the best different antecedents in a grid, each with its parent and its last term."""
+    children: dict[tuple[int, ...], tuple[int, int]] = {}
+    for cell in np.argsort(-merit, axis=None, kind="stable")[: np.count_nonzero(merit)].tolist():
+        parent, term = divmod(cell, merit.shape[1])
+        children.setdefault(tuple(sorted((*parents[parent], term))), (parent, term))
+        if len(children) == _BEAM:
+            break
+    return children

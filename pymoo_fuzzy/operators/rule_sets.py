@@ -1,0 +1,191 @@
+"""Sampling, crossover and mutation for `PittsburghProblem`, whose solution is a set of rules."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pymoo.core.crossover import Crossover
+from pymoo.core.mutation import Mutation
+from pymoo.core.sampling import Sampling
+
+from pymoo_fuzzy._utils.checks import check_number
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.problems import PittsburghProblem
+
+# How often a mutation is of each kind.
+_CHANGES = {"step": 0.25, "redraw": 0.25, "shorten": 0.1, "new rule": 0.3, "drop rule": 0.1}
+# The share of children whose baseline moves, and the standard deviation of a move.
+_OFFSET_RATE, _OFFSET_STEP = 0.3, 0.25
+
+
+class RuleSetSampling(Sampling):
+    """Build sets of every size from training rows, and half of them from the problem's `start`."""
+
+    def _do(
+        self, problem: "PittsburghProblem", n_samples: int, *, random_state: Any, **_: Any
+    ) -> np.ndarray:
+        rng, shape = random_state, (n_samples, problem.max_rules)
+        rows = _draw_rows(problem, shape, rng)
+        terms = rules_from_rows(problem, rows.ravel(), rng).reshape(*shape, -1)
+        sizes = rng.integers(1, problem.max_rules + 1, n_samples)
+        terms[np.arange(problem.max_rules) >= sizes[:, None]] = -1
+        offsets = rng.uniform(-1, 1, (n_samples, problem.n_offsets))
+        offsets[::2] = 0
+        for solution in range(0, n_samples if problem.start else 0, 2):
+            # The first is the start itself, as far as it fits. The others are parts of it.
+            given = problem.start if solution == 0 else _shuffled(problem.start, rng)
+            terms[solution] = -1
+            for place, rule in enumerate(given[: sizes[solution] if solution else shape[1]]):
+                kept = _shuffled(rule, rng)[: problem.max_conditions]
+                terms[solution, place, : len(kept)] = kept
+        return problem.encode(terms, offsets)
+
+
+class RuleSetCrossover(Crossover):
+    """Deal the rules of two parents out to two children, in shares that are drawn at random.
+
+    Parameters
+    ----------
+    prob : float
+        The share of matings that cross.
+    """
+
+    def __init__(self, prob: float = 0.5) -> None:
+        super().__init__(n_parents=2, n_offsprings=2, prob=prob)
+
+    def _do(
+        self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **_: Any
+    ) -> np.ndarray:
+        n_matings, n_places = X.shape[1], problem.max_rules
+        terms, offsets = problem.decode(X.reshape(2 * n_matings, -1))
+        pooled = np.concatenate([terms[:n_matings], terms[n_matings:]], axis=1)
+        shares = random_state.random((n_matings, 2)).repeat(n_places, axis=1)
+        to_first = random_state.random(shares.shape) < shares
+        pooled = np.concatenate([pooled, pooled])
+        pooled[np.concatenate([~to_first, to_first])] = -1
+        children = np.take_along_axis(
+            pooled, _shuffled_first(pooled[:, :, 0] >= 0, random_state)[:, :n_places, None], axis=1
+        )
+        return problem.encode(children, offsets).reshape(X.shape)
+
+
+class RuleSetMutation(Mutation):
+    """Make one change to each set of rules, and then perhaps take a Michigan step.
+
+    A condition moves to a neighbouring label, is drawn again, added or dropped; or a rule is built
+    from a training row, or dropped.
+
+    Parameters
+    ----------
+    michigan : float
+        The share of children that then have the least useful fifth of their rules replaced, by
+        rules built from rows that they get wrong and by mutants of their other rules. The step
+        scores the child once more than pymoo counts.
+    prob : float
+        The share of children that mutate.
+    """
+
+    def __init__(self, michigan: float = 0.0, prob: float = 1.0) -> None:
+        check_number("michigan", michigan, 0, 1)
+        super().__init__(prob=prob)
+        self.michigan = michigan
+
+    def _do(
+        self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **_: Any
+    ) -> np.ndarray:
+        rng, (terms, offsets) = random_state, problem.decode(X)
+        solutions = np.arange(len(X))
+        changes = rng.choice(list(_CHANGES), len(X), p=list(_CHANGES.values()))
+        is_new = changes == "new rule"
+        # A new rule takes a free place if there is one, and any other change needs a rule.
+        places = _shuffled_first((terms[:, :, 0] < 0) == is_new[:, None], rng)[:, 0]
+        rules = _changed(problem, terms[solutions, places], changes, rng)
+        terms[solutions, places] = rules
+        moves = rng.normal(0, _OFFSET_STEP, offsets.shape)
+        moving = rng.random((len(X), 1)) < _OFFSET_RATE
+        X = problem.encode(terms, np.clip(offsets + moves * moving, -1, 1))
+        if (stepping := rng.random(len(X)) < self.michigan).any():
+            X[stepping] = _michigan_step(problem, X[stepping], rng)
+        return X
+
+
+def rules_from_rows(
+    problem: "PittsburghProblem", rows: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Return a rule of random length for each row, from conditions that it meets.
+
+    A condition is the likelier, the more it speaks for the row's class.
+    """
+    if not problem.conditions:
+        return np.full((len(rows), problem.max_conditions), -1)
+    promise = problem.promise[problem.rows.y[rows]]
+    odds = problem.table.degrees[:, rows].T * (promise**2 + 1e-4)
+    terms = _draw(odds, problem.max_conditions, rng)
+    lengths = rng.integers(1, problem.max_conditions + 1, len(rows))
+    terms[np.arange(problem.max_conditions) >= lengths[:, None]] = -1
+    return terms
+
+
+def _changed(
+    problem: "PittsburghProblem", rules: np.ndarray, changes: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Apply one of `_CHANGES` to each of some rules."""
+    each, features = np.arange(len(rules)), problem.table.features[:, 0]
+    new = rules_from_rows(problem, _draw_rows(problem, len(rules), rng), rng)
+    used = _shuffled_first(rules >= 0, rng)[:, 0]
+    old = rules[each, used]
+    neighbours = np.clip(old + rng.choice([-2, -1, 1, 2], len(rules)), -1, len(features) - 2)
+    neighbours = np.where(features[neighbours] == features[old], neighbours, old)
+    rules[each, used] = np.select([changes == "step", changes == "shorten"], [neighbours, -1], old)
+    redrawn = np.flatnonzero(changes == "redraw")
+    rules[redrawn, rng.integers(problem.max_conditions, size=len(redrawn))] = new[redrawn, 0]
+    rules[changes == "new rule"] = new[changes == "new rule"]
+    rules[changes == "drop rule"] = -1
+    return rules
+
+
+def _michigan_step(
+    problem: "PittsburghProblem", X: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    (terms, offsets), batch = problem.decode(X), problem.batch(X)
+    present, sizes = terms[:, :, 0] >= 0, (terms[:, :, 0] >= 0).sum(axis=1)
+    support = np.take_along_axis(
+        problem.table.moments(batch.rules.terms)[0], batch.rules.classes[:, :, None], axis=2
+    )
+    usefulness = np.where(present, batch.rules.weights * support[:, :, 0], np.inf)
+    ranking = usefulness.argsort(axis=1, kind="stable")
+    solutions, ranks = np.nonzero(np.arange(problem.max_rules) < np.ceil(sizes / 5)[:, None])
+    wrong = (batch.predictions != problem.rows.y)[solutions]
+    built = rules_from_rows(
+        problem, _draw((wrong + 1e-9) * problem.rows.weights, 1, rng)[:, 0], rng
+    )
+    # The more useful of two rules is the one to be varied.
+    parents = (rng.random((2, len(solutions))).max(axis=0) * sizes[solutions]).astype(np.int64)
+    changes = rng.choice(["step", "redraw"], len(solutions))
+    varied = _changed(problem, terms[solutions, ranking[solutions, parents]], changes, rng)
+    from_rows = rng.random((len(solutions), 1)) < 0.5
+    terms[solutions, ranking[solutions, ranks]] = np.where(from_rows, built, varied)
+    return problem.encode(terms, offsets)
+
+
+def _draw_rows(problem: "PittsburghProblem", shape: Any, rng: np.random.Generator) -> np.ndarray:
+    """Draw rows so that each class is as likely as any other."""
+    rows = problem.rows
+    mass = (rows.counts / rows.class_sizes[rows.y]).cumsum()
+    return mass[:-1].searchsorted(rng.random(shape) * mass[-1])
+
+
+def _draw(odds: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Draw `count` columns for each row of `odds`, with replacement."""
+    mass = odds.cumsum(axis=1)
+    marks = rng.random((len(odds), count)) * mass[:, -1:]
+    return (mass[:, None, :-1] <= marks[:, :, None]).sum(axis=2)
+
+
+def _shuffled_first(wanted: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return each row's columns in random order, with the `wanted` ones before the others."""
+    return (rng.random(wanted.shape) - wanted).argsort(axis=1)
+
+
+def _shuffled(items: list[Any], rng: np.random.Generator) -> list[Any]:
+    return [items[index] for index in rng.permutation(len(items))]

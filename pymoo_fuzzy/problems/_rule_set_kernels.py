@@ -1,0 +1,159 @@
+"""The compiled loops that weigh and score a population of rule sets.
+
+They read degrees from a table of terms × rows, which the inference path has filled. A rule is a
+row of term indices, padded at the end with -1, and one that starts with -1 is absent.
+"""
+
+import numpy as np
+
+from pymoo_fuzzy._utils.compile import kernel
+
+T_NORMS = {"product": 0, "minimum": 1, "lukasiewicz": 2}
+_PRODUCT, _MINIMUM = T_NORMS["product"], T_NORMS["minimum"]
+# Rows are scored a block at a time, so that the scores stay in the fastest cache.
+_BLOCK = 1024
+
+
+@kernel()
+def _fire(
+    degrees: np.ndarray, rule: np.ndarray, t_norm: int, start: int, n: int, buffers: np.ndarray
+) -> np.ndarray:
+    """Return a rule's firing on `n` rows from `start`: a view of the table, or of a buffer."""
+    firing = degrees[rule[0], start : start + n]
+    for place in range(1, len(rule)):
+        if rule[place] < 0:
+            break
+        # Two buffers take turns, since a loop that works in place is not vectorised.
+        degree, out = degrees[rule[place], start : start + n], buffers[place % 2, :n]
+        if t_norm == _PRODUCT:
+            for i in range(n):
+                out[i] = firing[i] * degree[i]
+        elif t_norm == _MINIMUM:
+            for i in range(n):
+                out[i] = min(firing[i], degree[i])
+        else:
+            for i in range(n):
+                out[i] = max(firing[i] + degree[i] - 1.0, 0.0)
+        firing = out
+    return firing
+
+
+@kernel(fastmath=True)
+def _dot(a: np.ndarray, b: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel(fastmath=True)
+def _decide(scores: np.ndarray, best: np.ndarray, predicted: np.ndarray) -> None:
+    first, second = scores[0], scores[1]
+    for i in range(len(predicted)):
+        best[i] = max(first[i], second[i])
+        predicted[i] = np.int8(second[i] > first[i]) - np.int8(best[i] <= 0)
+    for k in range(2, len(scores)):
+        score = scores[k]
+        for i in range(len(predicted)):
+            predicted[i] += np.int8(score[i] > best[i]) * np.int8(k - predicted[i])
+            best[i] = max(best[i], score[i])
+
+
+@kernel()
+def predict(
+    degrees: np.ndarray,
+    terms: np.ndarray,
+    classes: np.ndarray,
+    weights: np.ndarray,
+    baselines: np.ndarray,
+    t_norm: int,
+    winning: bool,
+    predictions: np.ndarray,
+    all_scores: np.ndarray,
+) -> None:
+    """Fill in solutions × rows of classes, with -1 where no class scores above 0.
+
+    Scores start from `baselines`. They are kept if `all_scores` has room for them.
+    """
+    n_classes, n_rows = baselines.shape[1], degrees.shape[1]
+    scores, buffers = np.empty((n_classes, _BLOCK)), np.empty((2, _BLOCK))
+    for start in range(0, n_rows, _BLOCK):
+        n = min(_BLOCK, n_rows - start)
+        for solution in range(len(terms)):
+            for k in range(n_classes):
+                score, baseline = scores[k], baselines[solution, k]
+                for i in range(n):
+                    score[i] = baseline
+            for r in range(terms.shape[1]):
+                if terms[solution, r, 0] < 0:
+                    continue
+                firing = _fire(degrees, terms[solution, r], t_norm, start, n, buffers)
+                score, weight = scores[classes[solution, r]], weights[solution, r]
+                if winning:
+                    for i in range(n):
+                        score[i] = max(score[i], firing[i] * weight)
+                else:
+                    for i in range(n):
+                        score[i] += firing[i] * weight
+            _decide(scores, buffers[0], predictions[solution, start : start + n])
+            if len(all_scores):
+                for k in range(n_classes):
+                    for i in range(n):
+                        all_scores[solution, k, start + i] = scores[k, i]
+
+
+@kernel()
+def moments(
+    degrees: np.ndarray,
+    terms: np.ndarray,
+    t_norm: int,
+    stretches: np.ndarray,
+    row_weights: np.ndarray,
+    totals: np.ndarray,
+    products: np.ndarray,
+) -> None:
+    """Add up each rule's weighted firing in each class, and that of each pair of rules.
+
+    `stretches` holds the start, the stop and the class of each stretch of rows of one class.
+    """
+    n_rules = terms.shape[1]
+    weighted, buffers = np.empty((n_rules, _BLOCK)), np.empty((2, _BLOCK))
+    for first, stop, k in stretches:
+        for start in range(first, stop, _BLOCK):
+            n = min(_BLOCK, stop - start)
+            weight = row_weights[start : start + n]
+            for solution in range(len(terms)):
+                for r in range(n_rules):
+                    if terms[solution, r, 0] < 0:
+                        continue
+                    firing = _fire(degrees, terms[solution, r], t_norm, start, n, buffers)
+                    for i in range(n):
+                        weighted[r, i] = firing[i] * weight[i]
+                    totals[solution, r, k] += _dot(firing, weight)
+                    for other in range(r + 1):
+                        if terms[solution, other, 0] >= 0:
+                            products[solution, r, other] += _dot(firing, weighted[other])
+
+
+@kernel()
+def count_wins(
+    degrees: np.ndarray, terms: np.ndarray, weights: np.ndarray, t_norm: int, wins: np.ndarray
+) -> None:
+    """Count the rows on which each rule has the largest firing × weight, alone or with others."""
+    best, buffers = np.empty(_BLOCK), np.empty((2, _BLOCK))
+    for start in range(0, degrees.shape[1], _BLOCK):
+        n = min(_BLOCK, degrees.shape[1] - start)
+        for solution in range(len(terms)):
+            present = np.flatnonzero(terms[solution, :, 0] >= 0)
+            best[:] = 5e-324  # the least number above 0, so that silence is no win
+            for r in present:
+                firing = _fire(degrees, terms[solution, r], t_norm, start, n, buffers)
+                weight = weights[solution, r]
+                for i in range(n):
+                    best[i] = max(best[i], firing[i] * weight)
+            for r in present:
+                firing = _fire(degrees, terms[solution, r], t_norm, start, n, buffers)
+                weight, count = weights[solution, r], 0
+                for i in range(n):
+                    count += firing[i] * weight == best[i]
+                wins[solution, r] += count

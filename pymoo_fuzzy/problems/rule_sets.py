@@ -1,0 +1,202 @@
+"""What the problems share whose solution is a whole rule base."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.decisions import softmax
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.rules import Rule, in_order
+from pymoo_fuzzy.objectives import (
+    Objective,
+    Variants,
+    log_loss,
+    n_conditions,
+    n_features,
+    n_rules,
+    weighted_error,
+)
+from pymoo_fuzzy.problems.base import FuzzyProblem
+from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
+
+# The most probabilities that one batch can be asked for.
+_BATCH_NUMBERS = 2_000_000
+# Each class's log-odds start this much below the last one's, so that no tie is left to rounding.
+_TIE_BREAK = 1e-9
+# The default choice takes one more condition if that rights this share of a row of each class.
+_CONDITION_PRICE = 0.06
+# These functions are served by the fitted baseline. Any other may want it moved.
+_NO_OPERATING_POINT = (weighted_error, log_loss, n_rules, n_conditions, n_features)
+
+
+class RuleSets(Variants):
+    """`Variants` that differ in their rules. They are scored without building any of them."""
+
+    def __init__(self, rules: RuleArrays, table: TermTable, changes: np.ndarray) -> None:
+        super().__init__(changes, np.empty(0), table.rows)
+        self.rules, self._table = rules, table
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        scores = self._table.scores(self.rules)
+        if self._table.log_odds:
+            return softmax(scores)
+        scores += ~scores.any(axis=1, keepdims=True) * self.rules.baselines[:, :, None]
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def predictions(self) -> np.ndarray:
+        if self._table.log_odds:
+            return self._winners
+        defaults = self.rules.baselines.argmax(axis=1).astype(np.int8)
+        return self._winners + self.uncovered * (defaults[:, None] + 1)
+
+    @cached_property
+    def uncovered(self) -> np.ndarray:
+        if self._table.log_odds:
+            return self._table.predictions(self.rules, votes_only=True) < 0
+        return self._winners < 0
+
+    @cached_property
+    def rules_per_class(self) -> np.ndarray:
+        owners = np.where(self.rules.present, self.rules.classes, -1)
+        return (owners[:, None] == np.arange(len(self.data.classes))[:, None]).sum(axis=2)
+
+    @cached_property
+    def n_rules(self) -> np.ndarray:
+        return self.rules.present.sum(axis=1)
+
+    @cached_property
+    def n_conditions(self) -> np.ndarray:
+        return self._table.lengths[self.rules.terms].sum(axis=(1, 2))
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        named = self._table.features[self.rules.terms].reshape(len(self), -1)
+        used = np.zeros((len(self), len(self.data.partitions) + 1), bool)
+        np.put_along_axis(used, named, True, axis=1)
+        return used[:, :-1]  # the padding fell in the last column
+
+    @cached_property
+    def _winners(self) -> np.ndarray:
+        return self._table.predictions(self.rules)
+
+    @cached_property
+    def _on_real_rows(self) -> Variants:
+        return RuleSets(self.rules, self._table.on_real_rows, self.changes)
+
+
+class RuleSetProblem(FuzzyProblem):
+    """The base of `RuleSelectionProblem` and `PittsburghProblem`.
+
+    Attributes
+    ----------
+    rows : TrainingSet
+        The rows that are searched.
+    table : TermTable
+    n_offsets : int
+        How many of the last genes move the baseline: none, or one for each class but the first.
+    """
+
+    def __init__(
+        self,
+        table: TermTable,
+        data: TrainingSet,
+        objectives: Sequence[Objective],
+        constraints: Sequence[Objective],
+        *,
+        move_baseline: bool | None,
+        xl: np.ndarray,
+        xu: np.ndarray,
+        vtype: type = float,
+    ) -> None:
+        self._training, self.rows, self.table = data, table.rows, table
+        if move_baseline is None:
+            move_baseline = not all(f in _NO_OPERATING_POINT for f in (*objectives, *constraints))
+        self.n_offsets = len(data.classes) - 1 if move_baseline and table.log_odds else 0
+        self._price = _CONDITION_PRICE / data.real.class_sizes.min()
+        super().__init__(
+            objectives,
+            constraints,
+            n_var=len(xl) + self.n_offsets,
+            xl=np.append(xl, np.full(self.n_offsets, -1.0)),
+            xu=np.append(xu, np.ones(self.n_offsets)),
+            vtype=float if self.n_offsets else vtype,
+        )
+
+    def batch(self, X: np.ndarray) -> RuleSets:
+        X = self._bounded(X)
+        rules = self._rules(X)
+        if self.table.log_odds:
+            rules = rules._replace(baselines=self._baselines(rules, X))
+        elif self.table.winning:
+            rules = rules.keeping(self.table.wins(rules) > 0)
+        return RuleSets(rules, self.table, self._changes(X, rules))
+
+    def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:
+        """Return the classifier that a solution stands for, with its heaviest rules first."""
+        batch = self.batch(x)
+        terms, classes, weights, baseline = (array[0] for array in batch.rules)
+        rules = []
+        for place in np.argsort(-weights, kind="stable"):
+            parts = [self.table.antecedents[term] for term in terms[place] if term >= 0]
+            if parts:
+                rules.append(
+                    Rule(in_order(chain(*parts)), int(classes[place]), float(weights[place]))
+                )
+        frame = self._frame(batch).with_rules(rules)
+        return self._training.with_means(frame.with_weights(frame.weights, baseline))
+
+    def merit(self, X: np.ndarray) -> np.ndarray:
+        """Return minus the weighted error, less a price for each condition.
+
+        The price falls as the rarest class grows, since a gain is then less likely to be chance.
+        """
+        errors, sizes = self.score(X, (weighted_error, n_conditions)).T
+        return -errors - self._price * sizes
+
+    def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
+        X, score = np.atleast_2d(X), super().score
+        size = max(_BATCH_NUMBERS // (len(self.rows.y) * len(self.rows.classes)), 1)
+        parts = [score(X[start : start + size], functions) for start in range(0, len(X), size)]
+        return np.concatenate(parts)
+
+    @abstractmethod
+    def _rules(self, X: np.ndarray) -> RuleArrays:
+        """Decode solutions that are within the bounds, and weigh their rules."""
+
+    def _changes(self, X: np.ndarray, rules: RuleArrays) -> np.ndarray:
+        return np.empty((len(X), 0))
+
+    def _frame(self, batch: RuleSets) -> KnowledgeBase:
+        """Return a knowledge base with the labels and the reasoning of a batch of one."""
+        return self.table.sources[0]
+
+    def _bounded(self, X: Any) -> np.ndarray:
+        X = np.atleast_2d(np.asarray(X, float))
+        if X.ndim != 2 or X.shape[1] != self.n_var:
+            raise ValueError(f"A solution has {self.n_var} genes; got the shape {X.shape}.")
+        return np.fmin(np.fmax(X, self.xl), self.xu)
+
+    def _baselines(self, rules: RuleArrays, X: np.ndarray) -> np.ndarray:
+        baselines = rules.baselines - _TIE_BREAK * np.arange(len(self.rows.classes))
+        if self.n_offsets:
+            # At its bounds, an offset outweighs all the rules. Cubed, it is fine near 0.
+            reach = rules.weights.sum(axis=1) + np.ptp(baselines, axis=1) + 1
+            baselines[:, 1:] += X[:, -self.n_offsets :] ** 3 * reach[:, None]
+        return baselines - baselines.max(axis=1, keepdims=True)
+
+
+def check_encoding(knowledge_base: KnowledgeBase, data: TrainingSet) -> None:
+    """Raise unless the rules' labels and classes are those that `data` was encoded with."""
+    classes = tuple(data.classes.tolist())
+    if knowledge_base.partitions != data.partitions or knowledge_base.classes != classes:
+        raise ValueError(
+            "The data's labels or classes are not the knowledge base's. Encode it with "
+            "TrainingSet.from_table(X, y, labels=knowledge_base)."
+        )
