@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pymoo_fuzzy.data.labels import Labels
     from pymoo_fuzzy.data.training_set import TrainingSet
+    from pymoo_fuzzy.driver.miner import Miner
     from pymoo_fuzzy.estimators.chi import ChiClassifier
     from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier
     from pymoo_fuzzy.estimators.interval import IntervalClassifier
+    from pymoo_fuzzy.estimators.pittsburgh import PittsburghClassifier
+    from pymoo_fuzzy.estimators.rule_selection import RuleSelectionClassifier
     from pymoo_fuzzy.files.datasets import read_dataset
     from pymoo_fuzzy.files.models import load_model
     from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -22,6 +25,9 @@ __all__ = [
     "IntervalClassifier",
     "KnowledgeBase",
     "Labels",
+    "Miner",
+    "PittsburghClassifier",
+    "RuleSelectionClassifier",
     "Search",
     "TrainingSet",
     "Tuning",
@@ -37,6 +43,9 @@ _HOMES = {
     "IntervalClassifier": "estimators.interval",
     "KnowledgeBase": "fuzzy.knowledge_base",
     "Labels": "data.labels",
+    "Miner": "driver.miner",
+    "PittsburghClassifier": "estimators.pittsburgh",
+    "RuleSelectionClassifier": "estimators.rule_selection",
     "Search": "settings",
     "TrainingSet": "data.training_set",
     "Tuning": "settings",

@@ -44,7 +44,7 @@ class Search:
     def __post_init__(self) -> None:
         if not isinstance(self.marking, Marking):
             raise ValueError(f"marking must be a Marking object; got {self.marking!r}.")
-        _check_functions(self.objectives, self.constraints, self.choice)
+        check_functions(self.objectives, self.constraints, self.choice)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Tuning:
     constraints: Sequence[Objective] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
-        _check_functions(self.objectives, self.constraints, self.choice)
+        check_functions(self.objectives, self.constraints, self.choice)
 
     def _expanded(self, name: str) -> Any:
         """Let `tuning__algorithm__pop_size` be set while the algorithm is the default."""
@@ -83,9 +83,10 @@ class Tuning:
         return getattr(self, name)
 
 
-def _check_functions(
+def check_functions(
     objectives: Sequence[Objective] | None, constraints: Sequence[Objective], choice: Choice | None
 ) -> None:
+    """Raise unless each is a function, or a list of functions, as its name says."""
     if choice is not None and not callable(choice):
         raise ValueError(f"choice must be a function, as in pymoo_fuzzy.choice; got {choice!r}.")
     if objectives is not None and not (_are_functions(objectives) and objectives):

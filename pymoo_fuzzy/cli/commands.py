@@ -32,10 +32,12 @@ def fit(
     """Learn, then write the files, then print: a failure leaves the old files as they were."""
     _check_outputs(data, out, report)
     model = PRESETS[method]().set_params(random_state=seed)
-    if "max_rules" in model.get_params():
-        model.set_params(max_rules=max_rules, progress=sys.stderr.isatty())
-    elif max_rules is not None:
-        raise ValueError(f"--max-rules does not apply to the method {method}.")
+    if "progress" in model.get_params():
+        model.set_params(progress=sys.stderr.isatty())
+    if max_rules is not None:
+        if "max_rules" not in model.get_params():
+            raise ValueError(f"--max-rules does not apply to the method {method}.")
+        model.set_params(max_rules=max_rules)
     X, y = read_dataset(data, target, drop=drop)
     model.fit(X, y)
     scores = None if cv is None else _cross_validate(model, X, y, cv, seed)

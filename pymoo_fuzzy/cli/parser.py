@@ -3,7 +3,15 @@
 import argparse
 from typing import NoReturn
 
-METHODS = ("default", "mo-frbcs-irl-id", "chi", "interval-chi")
+METHODS = (
+    "default",
+    "mo-frbcs-irl-id",
+    "chi",
+    "interval-chi",
+    "rule-selection",
+    "farc-hd",
+    "pittsburgh",
+)
 _DATA = "a CSV, TSV, Excel, Parquet, KEEL or ARFF file"
 
 

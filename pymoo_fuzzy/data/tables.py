@@ -43,7 +43,7 @@ def learn_table(X: Any) -> Table:
     table = as_table(X)
     if table.shape[1] > MAX_FEATURES:
         raise ValueError(f"X has {table.shape[1]} features; the limit is {MAX_FEATURES}.")
-    names = _names(table)
+    names = column_names_of(table)
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"Column names must differ, but {repeated[0]!r} is repeated.")
     categories, ordered = {}, set()
@@ -66,9 +66,14 @@ def learn_table(X: Any) -> Table:
     return Table(values, names, categories, ordered)
 
 
+def column_keys(given: Iterable[str | int] | None) -> list[str | int]:
+    """Return a parameter that gives columns as a list, also if it gives one name or None."""
+    return [given] if isinstance(given, str) else [] if given is None else list(given)
+
+
 def feature_indices(parameter: str, given: Iterable[str | int], names: Sequence[str]) -> list[int]:
     """Return the positions of the columns that a parameter gives by name or position."""
-    keys = [given] if isinstance(given, str) else [] if given is None else list(given)
+    keys = column_keys(given)
     places = {key: place for place, name in enumerate(names) for key in (place, name)}
     if unknown := [key for key in keys if key not in places]:
         raise ValueError(f"{parameter} names {unknown}, which are not columns of X.")
@@ -97,7 +102,7 @@ def encode_rows(
     """
     table, partitions = as_table(X), knowledge_base.partitions
     expected = [partition.name for partition in partitions]
-    names = _names(table) if by_name and hasattr(X, "columns") else expected
+    names = column_names_of(table) if by_name and hasattr(X, "columns") else expected
     if len(names) != table.shape[1]:
         raise ValueError(
             f"X has {table.shape[1]} features, but {owner} is expecting {len(expected)} features "
@@ -167,7 +172,8 @@ def _encode_columns(
     return EncodedRows(values, respelled)
 
 
-def _names(table: np.ndarray | pd.DataFrame) -> list[str]:
+def column_names_of(table: np.ndarray | pd.DataFrame) -> list[str]:
+    """Return what rules call each column."""
     keys = table.columns.tolist() if isinstance(table, pd.DataFrame) else range(table.shape[1])
     return [f"x{key}" if isinstance(key, int | Integral) else str(key) for key in keys]
 

@@ -2,11 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
+from inspect import isfunction
 from math import isfinite
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
+
+from pymoo_fuzzy import choice, objectives
+
+# The functions that a file may name: the built-in objectives and choices.
+_FUNCTIONS = {
+    function.__name__: function
+    for function in (*vars(objectives).values(), choice.knee, choice.most_accurate)
+    if isfunction(function)
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,8 @@ def to_json(value: Any) -> Any:
         return {"tuple": to_json(list(value))}
     if isinstance(value, Mapping):
         return {"mapping": [to_json(list(item)) for item in value.items()]}
+    if isfunction(value) and _FUNCTIONS.get(value.__name__) is value:
+        return {"function": value.__name__}
     kind = value.kind if isinstance(value, Unsaved) else type(value).__name__
     # A knowledge base names every category, and the file holds its rules anyway.
     is_settings = kind != "KnowledgeBase" and _parameters(value)
@@ -45,6 +57,8 @@ def from_json(value: Any, find_class: Callable[[str], Any]) -> Any:
         return tuple(from_json(value["tuple"], find_class))
     if "mapping" in value:
         return dict(from_json(value["mapping"], find_class))
+    if "function" in value:
+        return _FUNCTIONS.get(value["function"]) or Unsaved("function")
     if "unsaved" in value:
         return Unsaved(str(value["unsaved"]))
     parameters = {k: from_json(v, find_class) for k, v in value["parameters"].items()}

@@ -13,7 +13,6 @@ from matplotlib.axes import Axes
 from pymoo_fuzzy import plots
 from pymoo_fuzzy.data.tables import as_table
 from pymoo_fuzzy.estimators.base import RuleClassifier
-from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier
 from pymoo_fuzzy.plots import _inputs
 from pymoo_fuzzy.plots._style import ElasticFigure, counted
 
@@ -134,7 +133,7 @@ def _table(frame: pd.DataFrame) -> str:
 
 def _learning_pictures(model: RuleClassifier) -> list[str]:
     pictures = []
-    if isinstance(model, FuzzyRuleClassifier) and len(model.trade_off()) > 1:
+    if len(model.trade_off()) > 1:
         pictures.append(_picture(plots.plot_trade_off, model))
     # The first rule search stands for the others; a run without rules is tuning.
     runs = [number for number, run in enumerate(model.runs_) if number == 0 or not run.rules]

@@ -9,7 +9,14 @@ import pytest
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, load_model
+from pymoo_fuzzy import (
+    ChiClassifier,
+    FuzzyRuleClassifier,
+    IntervalClassifier,
+    PittsburghClassifier,
+    RuleSelectionClassifier,
+    load_model,
+)
 from tests import tables
 
 # Generated tables are often too small or too noisy to learn from.
@@ -22,6 +29,9 @@ ESTIMATORS = {
     "interval-default": IntervalClassifier(
         FuzzyRuleClassifier(random_state=0), "jaccard", "gaussian"
     ),
+    "pittsburgh": PittsburghClassifier(termination=("n_gen", 4), random_state=0),
+    "selection": RuleSelectionClassifier(termination=("n_gen", 4), random_state=0),
+    "farc-hd": RuleSelectionClassifier.farc_hd(termination=("n_gen", 4), random_state=0),
 }
 
 

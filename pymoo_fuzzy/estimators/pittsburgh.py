@@ -1,0 +1,118 @@
+"""The Pittsburgh approach as a scikit-learn classifier."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pymoo.core.algorithm import Algorithm
+
+from pymoo_fuzzy.choice import Choice
+from pymoo_fuzzy.data.labels import Labels
+from pymoo_fuzzy.data.targets import ClassWeight
+from pymoo_fuzzy.driver.rule_sets import PittsburghLearner
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.objectives import Objective
+from pymoo_fuzzy.problems import PittsburghProblem
+
+
+class PittsburghClassifier(RuleSetClassifier):
+    """Evolve whole sets of rules, and offer the front that one run finds.
+
+    Parameters
+    ----------
+    max_rules : int, optional
+        The most rules in a set. By default 10, or two for each class if that is more.
+    max_conditions : int
+        The most conditions in a rule.
+    start : one of our classifiers or KnowledgeBase, optional
+        Rules for the first population, which bring their own labels. A classifier that is not
+        fitted yet learns them from the same table.
+    rule_weight : {"log_odds", "penalised"}
+        Log-odds that are fitted to each set's rules together and add up; or each rule's penalised
+        certainty factor, with the winning rule deciding.
+    t_norm : {"product", "minimum", "lukasiewicz"}
+    michigan : float
+        The share of children whose least useful rules are replaced, in part by rules built from
+        the rows that they get wrong.
+    objectives : sequence of functions of `Variants`, optional
+        Each is minimised. By default `weighted_error` and `n_rules`.
+    constraints : sequence of functions of `Variants`
+        A classifier is feasible if each gives 0 or less. `fit` raises if it finds none.
+    choice : function from a front's objectives to an index, optional
+        Picks the point that predicts. By default it is the one with the least weighted error,
+        after a small price for each condition.
+    algorithm : pymoo Algorithm, default ArrayNSGA2(60)
+        A template, which is never changed.
+    termination : pymoo termination or tuple, default ("n_gen", 100)
+    callback : pymoo Callback or function, optional
+        Called after each generation.
+    labels : int or Labels, optional
+        The number of labels of each numeric feature, by default 5, or their names and peaks.
+    exclude : sequence of str or int
+        Columns that objectives may read, but no rule may use.
+    class_weight : "balanced", dict or None
+        A dict gives the cost of misclassifying one row of each class.
+    sampler : imbalanced-learn sampler, optional
+        Resamples the training rows first.
+    random_state : int, Generator or RandomState, optional
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True, as_frame=True)
+    >>> model = PittsburghClassifier(max_rules=2, random_state=0).fit(X, y)
+    >>> model.trade_off()["rules"].tolist()[:2]
+    [2, 1]
+    """
+
+    _default_objectives = PittsburghProblem.default_objectives
+    _pop_size = 60
+
+    def __init__(
+        self,
+        *,
+        max_rules: int | None = None,
+        max_conditions: int = 3,
+        start: RuleClassifier | KnowledgeBase | None = None,
+        rule_weight: str = "log_odds",
+        t_norm: str = "product",
+        michigan: float = 0.0,
+        objectives: Sequence[Objective] | None = None,
+        constraints: Sequence[Objective] = (),
+        choice: Choice | None = None,
+        algorithm: Algorithm | None = None,
+        termination: Any = None,
+        callback: Callable[[Algorithm], Any] | None = None,
+        labels: int | Labels | None = None,
+        exclude: Sequence[str | int] = (),
+        class_weight: ClassWeight = "balanced",
+        sampler: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+        self.start = start
+        self.rule_weight = rule_weight
+        self.t_norm = t_norm
+        self.michigan = michigan
+        self.objectives = objectives
+        self.constraints = constraints
+        self.choice = choice
+        self.algorithm = algorithm
+        self.termination = termination
+        self.callback = callback
+        self.labels = labels
+        self.exclude = exclude
+        self.class_weight = class_weight
+        self.sampler = sampler
+        self.random_state = random_state
+
+    def learner(self) -> PittsburghLearner:
+        return PittsburghLearner(
+            max_conditions=self.max_conditions,
+            rule_weight=self.rule_weight,
+            t_norm=self.t_norm,
+            michigan=self.michigan,
+            **self._shared_settings("start", self.start),
+        )

@@ -1,0 +1,123 @@
+"""Rule selection as a scikit-learn classifier."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+from pymoo.core.algorithm import Algorithm
+
+from pymoo_fuzzy.choice import Choice, most_accurate
+from pymoo_fuzzy.data.labels import Labels
+from pymoo_fuzzy.data.targets import ClassWeight
+from pymoo_fuzzy.driver.miner import Miner
+from pymoo_fuzzy.driver.rule_sets import RuleSelectionLearner
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
+from pymoo_fuzzy.objectives import Objective, n_rules, penalised_error
+from pymoo_fuzzy.problems import RuleSelectionProblem
+
+
+class RuleSelectionClassifier(RuleSetClassifier):
+    """Select a few of many candidate rules, and offer the front that one run finds.
+
+    Parameters
+    ----------
+    candidates : Miner, one of our classifiers or KnowledgeBase, default Miner()
+        Given rules bring their own labels, and if they vote, their weights and reasoning. A
+        classifier that is not fitted yet learns them from the same table.
+    max_rules : int, optional
+        The most rules to select. By default 10, or two for each class if that is more.
+    shifts : bool
+        Whether the same search also shifts the candidates' labels.
+    objectives : sequence of functions of `Variants`, optional
+        Each is minimised. By default `weighted_error`, `n_rules` and `n_conditions`.
+    constraints : sequence of functions of `Variants`
+        A classifier is feasible if each gives 0 or less. `fit` raises if it finds none.
+    choice : function from a front's objectives to an index, optional
+        Picks the point that predicts. By default it is the one with the least weighted error,
+        after a small price for each condition.
+    algorithm : pymoo Algorithm, default ArrayNSGA2(50)
+        A template, which is never changed.
+    termination : pymoo termination or tuple, default ("n_gen", 100)
+    callback : pymoo Callback or function, optional
+        Called after each generation.
+    labels : int or Labels, optional
+        The number of labels of each numeric feature, by default 5, or their names and peaks.
+    exclude : sequence of str or int
+        Columns that objectives may read, but no rule may use.
+    class_weight : "balanced", dict or None
+        A dict gives the cost of misclassifying one row of each class.
+    sampler : imbalanced-learn sampler, optional
+        Resamples the training rows first.
+    random_state : int, Generator or RandomState, optional
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True, as_frame=True)
+    >>> RuleSelectionClassifier(max_rules=3, random_state=0).fit(X, y).score(X, y) > 0.9
+    True
+    """
+
+    _default_objectives = RuleSelectionProblem.default_objectives
+    _pop_size = 50
+
+    def __init__(
+        self,
+        candidates: Miner | RuleClassifier | KnowledgeBase | None = None,
+        *,
+        max_rules: int | None = None,
+        shifts: bool = False,
+        objectives: Sequence[Objective] | None = None,
+        constraints: Sequence[Objective] = (),
+        choice: Choice | None = None,
+        algorithm: Algorithm | None = None,
+        termination: Any = None,
+        callback: Callable[[Algorithm], Any] | None = None,
+        labels: int | Labels | None = None,
+        exclude: Sequence[str | int] = (),
+        class_weight: ClassWeight = "balanced",
+        sampler: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        self.candidates = candidates
+        self.max_rules = max_rules
+        self.shifts = shifts
+        self.objectives = objectives
+        self.constraints = constraints
+        self.choice = choice
+        self.algorithm = algorithm
+        self.termination = termination
+        self.callback = callback
+        self.labels = labels
+        self.exclude = exclude
+        self.class_weight = class_weight
+        self.sampler = sampler
+        self.random_state = random_state
+
+    @classmethod
+    def farc_hd(cls, **parameters: Any) -> Self:
+        """Return FARC-HD: mine and prescreen rules, then select them and shift labels together.
+
+        Any parameter of the class can be given, such as `sampler`.
+        """
+        method = {
+            "candidates": Miner.farc_hd(),
+            "max_rules": MAX_RULES_IN_A_SET,
+            "shifts": True,
+            "objectives": (penalised_error, n_rules),
+            "choice": most_accurate,
+            "termination": ("n_eval", 15_000),
+            **parameters,
+        }
+        if isinstance(method["candidates"], Miner):
+            method.setdefault("labels", Labels(spacing="uniform"))
+        return cls(**method)
+
+    def learner(self) -> RuleSelectionLearner:
+        miner, given = Miner(), self.candidates
+        if isinstance(given, Miner):
+            miner, given = given, None
+        settings = self._shared_settings("candidates", given)
+        return RuleSelectionLearner(miner=miner, shifts=self.shifts, **settings)

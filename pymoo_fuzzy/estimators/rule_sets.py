@@ -1,0 +1,135 @@
+"""What the classifiers share whose result is a front of whole rule bases."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.utils import column_or_1d
+
+from pymoo_fuzzy.data.held_out import HeldOutRows
+from pymoo_fuzzy.data.tables import as_table, column_keys, column_names_of
+from pymoo_fuzzy.driver.learner import Learner, Preparation
+from pymoo_fuzzy.driver.rule_sets import column_names
+from pymoo_fuzzy.driver.solver import Solver
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.objectives import Objective, Variants, evaluate
+from pymoo_fuzzy.objectives.base import name_of
+from pymoo_fuzzy.objectives.variants import rarest
+
+
+class RuleSetClassifier(RuleClassifier):
+    """The base of `RuleSelectionClassifier` and `PittsburghClassifier`.
+
+    Attributes
+    ----------
+    objective_names_ : tuple of str
+        The objectives, as `trade_off` names them.
+    point_ : int
+        The row of `trade_off` that predicts.
+    """
+
+    _default_objectives: ClassVar[Sequence[Objective]]
+    _pop_size: ClassVar[int]
+
+    objectives: Sequence[Objective] | None
+    constraints: Sequence[Objective]
+    choice: Any
+    algorithm: Any
+    termination: Any
+    callback: Any
+    max_rules: int | None
+    labels: Any
+    exclude: Any
+    class_weight: Any
+    sampler: Any
+
+    def trade_off(self, X: Any = None, y: Any = None) -> pd.DataFrame:
+        """Return every point of the front, best on the first objective first.
+
+        Each objective has a column `train_<name>`. Held-out rows add a column `<name>`, except for
+        a function of one's own in a loaded model, since a model file holds no code.
+        """
+        front = super().trade_off(X, y)
+        if X is None:
+            return front
+        rows, state = self._held_out(X, y), self._state()
+        rare_class = rarest(state.model.class_sizes)
+        points = [Variants.of(m.knowledge_base, rows, rare_class=rare_class) for m in state.models]
+        functions = self._objectives()
+        named = zip(column_names(map(name_of, functions)), functions, strict=True)
+        known = {name: f for name, f in named if name in state.objectives and callable(f)}
+        # One point at a time, so that only one set of probabilities is held.
+        scores = [evaluate(list(known.values()), points.pop(0), 1)[0] for _ in state.models]
+        return front.join(pd.DataFrame(scores, index=front.index, columns=list(known)))
+
+    def set_fitted(self, fitted: Fitted) -> Self:
+        self.objective_names_, self.point_ = tuple(fitted.objectives), fitted.point
+        return super().set_fitted(fitted)
+
+    def _objectives(self) -> Sequence[Objective]:
+        return self._default_objectives if self.objectives is None else self.objectives
+
+    def _shared_settings(self, name: str, given: Any) -> dict[str, Any]:
+        """Return what both learners take. `given` holds rules to build on, under that `name`."""
+        if given is not None and self.labels is not None:
+            raise ValueError(f"The rules in {name} bring their own labels; leave labels out.")
+        labels = 5 if self.labels is None else self.labels
+        return {
+            "preparation": Preparation(labels, self.class_weight, self.sampler, self.exclude),
+            "solver": Solver(
+                algorithm=self.algorithm,
+                termination=self.termination,
+                callback=self.callback,
+                pop_size=self._pop_size,
+                n_gen=100,
+            ),
+            "objectives": self._objectives(),
+            "constraints": () if self.constraints is None else self.constraints,
+            "choice": self.choice,
+            "max_rules": self.max_rules,
+            "given": self._rules_or_learner(name, given),
+        }
+
+    def _rules_or_learner(self, name: str, given: Any) -> KnowledgeBase | Learner | None:
+        if given is None or isinstance(given, KnowledgeBase):
+            return given
+        if not isinstance(given, RuleClassifier):
+            raise ValueError(
+                f"{name} must be one of our classifiers or a knowledge base; got {given!r}."
+            )
+        if hasattr(given, "knowledge_base_"):
+            return given.knowledge_base_
+        excluding = {
+            parameter: [*column_keys(self.exclude), *column_keys(theirs)]
+            for parameter, theirs in given.get_params().items()
+            if parameter.endswith("exclude")
+        }
+        return clone(given).set_params(**excluding).learner()
+
+    def _held_out(self, X: Any, y: Any) -> HeldOutRows:
+        table, partitions = pd.DataFrame(as_table(X)), self.knowledge_base_.partitions
+        names = [partition.name for partition in partitions]
+        by_name = self._state().from_frame and hasattr(X, "columns")
+        places = {
+            name: place for place, name in enumerate(column_names_of(table) if by_name else names)
+        }
+        columns = {f: table.iloc[:, places[name]] for f, name in enumerate(names) if name in places}
+        labels = column_or_1d(y)
+        codes = pd.Index(self.classes_).get_indexer(labels)
+        if codes.min() < 0:
+            raise ValueError(
+                f"y holds {labels[codes.argmin()]!r}, but the classes are {self.classes_.tolist()}."
+            )
+        return HeldOutRows(
+            self.encode(X, columns),
+            codes,
+            np.ones(len(codes)),
+            partitions,
+            self.classes_,
+            self.class_weight,
+            columns=columns,
+        )
