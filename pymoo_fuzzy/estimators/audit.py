@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
-from pymoo_fuzzy.fuzzy.wording import shape_text
+from pymoo_fuzzy.fuzzy import wording
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.rules import describe_condition
 from pymoo_fuzzy.model.assessment import Assessment
 
 _CORNERS = ["starts", "full_from", "full_to", "ends"]
 _LATEX_ROWS = 12
-_INTERVAL_NOTE = "The labels are interval-valued: these are their lower bounds."
 
 
 class Audit:
@@ -26,7 +27,8 @@ class Audit:
         firing: `coverage` (the share of rows), `precision` (the share of those in the rule's
         class) and `lift` (precision over that class's rate).
     labels : DataFrame
-        Each numeric label or range that a rule uses: its trapezoid, and its meaning in words.
+        Each numeric condition that a rule uses: its trapezoid, and its meaning in words. The
+        printed table leaves out those whose words already give their numbers.
     """
 
     def __init__(self, model: Assessment) -> None:
@@ -45,31 +47,38 @@ class Audit:
             },
             pd.RangeIndex(1, base.n_rules + 1),
         )
-        rows = [
-            (partition.name, condition.describe(partition), *corners, shape_text(corners))
-            for condition in base.conditions
-            if (corners := condition.corners(partition := base.partitions[condition.feature]))
-        ]
+        rows, is_named = [], []
+        for condition in base.conditions:
+            partition = base.partitions[condition.feature]
+            if corners := condition.corners(partition):
+                label, meaning = condition.describe(partition), wording.shape_text(corners)
+                rows.append((partition.name, label, *corners, meaning))
+                is_named.append(not condition.has_own_numbers)
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
+        self._named_labels = self.labels.loc[is_named, ["feature", "label", "meaning"]]
         self._target = base.target
         sizes = zip(base.classes, model.class_sizes, strict=True)
         self._notes = [
-            *base.reasoning_in_words().splitlines(),
-            f"Training rows: {', '.join(f'{size:,.0f} {name}' for name, size in sizes)}.",
-            *[_INTERVAL_NOTE] * bool(base.curves),
+            *([] if all(is_named) else [wording.RAMPS]),
+            *([wording.INTERVALS] if base.curves else []),
+            *wording.reasoning_lines(base),
+            *_unknown_lines(base),
+            f"Training rows: {', '.join(f'{size:,.0f} {name}' for name, size in sizes)}. "
+            "Coverage is a rule's mean firing on them.",
         ]
 
     def to_latex(self) -> str:
         """Return a LaTeX fragment that needs no package."""
-        notes = latex_text(" ".join(self._notes)).replace("×", r"$\times$")
+        notes = "\n".join(map(latex_text, self._notes)).replace("×", r"$\times$")
         rules = _latex_table(self._rule_cells(), r"lp{0.3\linewidth}p{0.16\linewidth}rrrr")
         labels = _latex_table(self._label_cells(), r"p{0.22\linewidth}lp{0.45\linewidth}")
-        return "\n\n\\medskip\n".join([rules, rf"\noindent {notes}", labels]) + "\n"
+        return "\n\n\\medskip\n".join(filter(None, [rules, rf"\noindent {notes}", labels])) + "\n"
 
     def to_html(self) -> str:
         """Return an HTML fragment."""
         notes = f"<p>{escape(' '.join(self._notes))}</p>"
-        return "\n".join([_html_table(self._rule_cells()), notes, _html_table(self._label_cells())])
+        blocks = [_html_table(self._rule_cells()), notes, _html_table(self._label_cells())]
+        return "\n".join(blocks if len(self._named_labels) else blocks[:2])
 
     _repr_html_ = to_html
 
@@ -77,7 +86,7 @@ class Audit:
         # The words go last, where their length does not push the figures apart.
         rules = [[name, *rest, words] for name, words, *rest in self._rule_cells()]
         blocks = [_text_table(rules), "\n".join(self._notes), _text_table(self._label_cells())]
-        return "\n\n".join(blocks if len(self.labels) else blocks[:2])
+        return "\n\n".join(blocks if len(self._named_labels) else blocks[:2])
 
     def _rule_cells(self) -> list[list[str]]:
         cells = [["", "IF", f"THEN {self._target}", "weight", "coverage", "precision", "lift"]]
@@ -88,8 +97,19 @@ class Audit:
         return cells
 
     def _label_cells(self) -> list[list[str]]:
-        columns = ["feature", "label", "meaning"]
-        return [columns, *self.labels[columns].to_numpy().tolist()]
+        return [list(self._named_labels), *self._named_labels.to_numpy().tolist()]
+
+
+def _unknown_lines(base: KnowledgeBase) -> list[str]:
+    """Return what stands in for unknown values, condition by condition if that is shorter."""
+    if not base.means:
+        return ["A gap or an unknown category fails every condition on it."] if base.rules else []
+    by_rule, *categories = wording.unknown_lines(base)
+    degrees = (
+        f"{describe_condition(condition, base.partitions)}: {base.means.get(condition, 0):.4g}"
+        for condition in base.conditions
+    )
+    return [min(by_rule, f"{wording.MEANS}{'; '.join(degrees)}.", key=len), *categories]
 
 
 def _text_table(cells: Sequence[Sequence[str]]) -> str:

@@ -92,11 +92,15 @@ class IntervalMatching:
 
 
 def label_bounds(
-    positions: np.ndarray, labels: tuple[int, ...], width: float
+    positions: np.ndarray, labels: tuple[int, ...], width: float, construction: str = "stretch"
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return a label's degrees, and its upper bound, whose slopes are 1 + width times as long."""
+    """Return the lower and upper bounds of a widened label, at increasing positions."""
     distance = np.maximum(np.maximum(labels[0] - positions, positions - labels[-1]), 0)
-    return np.maximum(1 - distance, 0), np.maximum(1 - distance / (1 + width), 0)
+    degrees = np.maximum(1 - distance, 0)
+    if construction == "tizhoosh":
+        label = tizhoosh(FuzzySet(np.arange(len(degrees)), degrees), alpha=1 + 2 * width)
+        return label.lower, label.upper
+    return degrees, np.maximum(1 - distance / (1 + width), 0)
 
 
 def _curve(
@@ -105,10 +109,8 @@ def _curve(
     # A power of two, so that each peak, and each corner at a step of width, is on the grid.
     steps = max(2 ** (_GRID_STEPS // n_labels).bit_length(), round(1 / WIDTH_STEP))
     positions = np.arange((n_labels - 1) * steps + 1) / steps
-    grid, (lower, upper) = positions / positions[-1], label_bounds(positions, labels, width)
-    if matching.construction == "tizhoosh":
-        label = tizhoosh(FuzzySet(grid, lower), alpha=1 + 2 * width)
-        lower, upper = label.lower, label.upper
+    grid = positions / positions[-1]
+    lower, upper = label_bounds(positions, labels, width, matching.construction)
     if matching.similarity is None:
         degrees = (lower + upper) / 2
     else:

@@ -23,6 +23,11 @@ class Condition(NamedTuple):
         """Whether this is "is missing"."""
         return not self.labels
 
+    @property
+    def has_own_numbers(self) -> bool:
+        """Whether the condition's words give its shape, so that it needs no labels."""
+        return False
+
     def corners(self, partition: Partition, tuned: bool = True) -> Corners | None:
         """Return the trapezoid in the feature's own units, or None for a crisp condition."""
         if self.labels and isinstance(partition, NumericPartition):
@@ -73,6 +78,10 @@ class Trapezoid(NamedTuple):
     @property
     def asks_if_missing(self) -> bool:
         return False
+
+    @property
+    def has_own_numbers(self) -> bool:
+        return True
 
     def corners(self, partition: Partition | None = None, tuned: bool = True) -> Corners:
         return self[1:]

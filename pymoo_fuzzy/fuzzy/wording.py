@@ -10,17 +10,17 @@ from pymoo_fuzzy._utils.text import name_text, number_text
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
 from pymoo_fuzzy.fuzzy.parsing import NUMBER, parse_number
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Corners
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Trapezoid, describe_condition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, describe_condition
 
 if TYPE_CHECKING:
     from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 
 _RULE_LINE = re.compile(r"R\d+: ")
 
-_RAMPS = "(a to b) means: not at all at a, fully at b, and in proportion in between."
-_INTERVALS = "Matching is interval-valued, so the shapes given here are only lower bounds."
+RAMPS = "(a to b) means: not at all at a, fully at b, and in proportion in between."
+INTERVALS = "Matching is interval-valued, so these are the shapes before widening."
 _RISKS = "Risks are the softmax of "
-_MEANS = "For a gap or an unknown category, conditions hold to their usual degrees: "
+MEANS = "For a gap or an unknown category, conditions hold to their usual degrees: "
 
 
 def model_text(base: "KnowledgeBase") -> str:
@@ -38,13 +38,13 @@ def label_lines(base: "KnowledgeBase") -> list[str]:
     lines = []
     for condition in base.conditions:
         corners = condition.corners(base.partitions[condition.feature])
-        if isinstance(condition, Trapezoid):
-            lines.append(_RAMPS)
+        if condition.has_own_numbers:
+            lines.append(RAMPS)
         elif corners:
             lines.append(
                 f"{describe_condition(condition, base.partitions)}: {shape_text(corners)}."
             )
-    return list(dict.fromkeys(lines)) + ([_INTERVALS] if base.curves else [])
+    return list(dict.fromkeys(lines)) + ([INTERVALS] if base.curves else [])
 
 
 def shape_text(corners: Corners) -> str:
@@ -94,7 +94,7 @@ def unknown_lines(base: "KnowledgeBase") -> list[str]:
         f"R{number} {', '.join(f'{base.means.get(c, 0):.4g}' for c in rule.conditions)}"
         for number, rule in enumerate(base.rules, 1)
     )
-    lines = [f"{_MEANS}{'; '.join(degrees)}."]
+    lines = [f"{MEANS}{'; '.join(degrees)}."]
     for partition in (base.partitions[feature] for feature in base.used_features):
         if isinstance(partition, CategoricalPartition) and partition.labels != ("False", "True"):
             names = partition.names(tuple(range(len(partition.labels))))
@@ -135,7 +135,7 @@ def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
         log_odds=bool(starts),
         curves={},
     )
-    if _INTERVALS in lines or not set(label_lines(base)) - {_RAMPS} <= set(lines):
+    if INTERVALS in lines or not set(label_lines(base)) - {RAMPS} <= set(lines):
         raise ValueError("The text's labels have other shapes than these; use a model file.")
     risk = for_each_class(_RISKS, rf"({NUMBER}) × [a-z ]+ ([-+] {NUMBER})")
     threshold = None
@@ -151,7 +151,7 @@ def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
 
 
 def _parse_means(lines: list[str], base: "KnowledgeBase") -> dict[AnyCondition, float]:
-    line = next((line for line in lines if line.startswith(_MEANS)), "")
+    line = next((line for line in lines if line.startswith(MEANS)), "")
     degrees = re.findall(rf" ({NUMBER})", line)
     conditions = [condition for rule in base.rules for condition in rule.conditions]
     if degrees and len(degrees) != len(conditions):

@@ -1,7 +1,8 @@
 """Check what a plot is given, and decide what part of it to show."""
 
 from difflib import get_close_matches
-from typing import Any
+from math import isfinite
+from typing import Any, cast
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -11,6 +12,8 @@ from pymoo_fuzzy.data.targets import learn_classes
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
+from pymoo_fuzzy.plots import _style
 
 # A value is an outlier if it lies this many times the bulk's width beyond the bulk.
 _FENCE = 1.5
@@ -48,10 +51,14 @@ def class_indices(base: KnowledgeBase, y: Any, n_rows: int) -> np.ndarray:
     return np.array([base.classes.index(label) for label in found.tolist()])[codes]
 
 
+def class_colours(model: RuleClassifier) -> np.ndarray:
+    """Return each class's colour, which follows its share of the training rows."""
+    return _style.class_colours(model.fitted_.model.class_sizes)
+
+
 def rule_strengths(model: RuleClassifier) -> np.ndarray:
     """Return each rule's weight × coverage: its mean vote on the training rows."""
-    rules = model.audit().rules
-    return (rules["weight"] * rules["coverage"]).to_numpy(float)
+    return model.knowledge_base_.weights * model.fitted_.model.evidence.coverage
 
 
 def ranked_features(base: KnowledgeBase, strengths: np.ndarray) -> list[int]:
@@ -63,16 +70,32 @@ def ranked_features(base: KnowledgeBase, strengths: np.ndarray) -> list[int]:
     return sorted(totals, key=lambda feature: -totals[feature])
 
 
-def tuned_peaks(partition: NumericPartition) -> list[float]:
-    """Return where each label is fully true. For an outer label, that is its inner end."""
-    return [partition.corners((k,))[1 if k else 2] for k in range(len(partition.labels))]
+def conditions_on(base: KnowledgeBase, feature: int) -> list[AnyCondition]:
+    """Return the conditions that the rules put on a feature."""
+    return [condition for condition in base.conditions if condition.feature == feature]
+
+
+def unused_labels(base: KnowledgeBase, feature: int) -> list[AnyCondition]:
+    """Return a numeric feature's other labels; none if its conditions have their own numbers."""
+    partition = cast(NumericPartition, base.partitions[feature])
+    used = [c for c in conditions_on(base, feature) if not c.asks_if_missing]
+    if used and all(c.has_own_numbers for c in used):
+        return []
+    anchors = {c.anchor(partition) for c in used if not c.has_own_numbers}
+    return [Condition(feature, (k,)) for k in range(len(partition.labels)) if k not in anchors]
 
 
 def numeric_view(
-    partition: NumericPartition, column: np.ndarray, groups: np.ndarray
+    base: KnowledgeBase, feature: int, column: np.ndarray, groups: np.ndarray
 ) -> tuple[float, float]:
-    """Return axis limits that hold the rows and the labels' peaks, but no far outliers."""
-    known, ends = ~np.isnan(column), [*partition.peaks, *tuned_peaks(partition)]
+    """Return axis limits that hold the rows and the conditions' corners, but no far outliers."""
+    partition, known = base.partitions[feature], ~np.isnan(column)
+    ends = [
+        corner
+        for condition in [*conditions_on(base, feature), *unused_labels(base, feature)]
+        for corner in condition.corners(partition) or ()
+        if isfinite(corner)
+    ]
     column, groups = column[known], groups[known]
     # Each class has its own bulk, because a rare class often lies in the others' tail.
     bulk = [
@@ -86,20 +109,29 @@ def numeric_view(
     if len(set(bulk)) > 1:
         reach = _FENCE * (max(bulk) - min(bulk))
         points = points[(points >= min(bulk) - reach) & (points <= max(bulk) + reach)]
-    margin = 0.04 * (points.max() - points.min())
+    margin = 0.04 * (points.max() - points.min()) or 0.5
     return float(points.min() - margin), float(points.max() + margin)
 
 
-def used_labels(base: KnowledgeBase, feature: int) -> list[tuple[int, ...]]:
-    """Return the labels of each condition on a feature. An empty tuple means "is missing"."""
-    return [labels for used, labels in base.engine.conditions if used == feature]
+def named_categories(base: KnowledgeBase, feature: int) -> set[int]:
+    """Return the categories that the rules' words name: "is not x" names x alone."""
+    everything, named = set(range(len(base.partitions[feature].labels))), set[int]()
+    for condition in conditions_on(base, feature):
+        accepted = set(cast(Condition, condition).labels)
+        others = everything - accepted
+        named |= others if 0 < len(others) < len(accepted) else accepted
+    return named
 
 
-def shown_categories(base: KnowledgeBase, feature: int, column: np.ndarray, most: int) -> list[int]:
-    """Return up to `most` category codes: those that rules use first, then the commonest."""
-    count, used = len(base.partitions[feature].labels), set().union(*used_labels(base, feature))
+def shown_categories(
+    base: KnowledgeBase, feature: int, column: np.ndarray, limit: int
+) -> list[int]:
+    """Return up to `limit` codes: those that rules name, then the commonest. An order is kept."""
+    partition, named = base.partitions[feature], named_categories(base, feature)
+    count = len(partition.labels)
     sizes = np.bincount(column[column >= 0].astype(np.int64), minlength=count)
-    return sorted(range(count), key=lambda code: (code not in used, -sizes[code]))[:most]
+    shown = sorted(range(count), key=lambda code: (code not in named, -sizes[code]))[:limit]
+    return sorted(shown) if partition.ordered else shown
 
 
 def _bulk(values: np.ndarray) -> list[float]:

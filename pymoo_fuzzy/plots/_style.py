@@ -17,7 +17,8 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F
 BLUE, RED = PALETTE[:2]
 INK, MUTED, FAINT = "#222222", "#666666", "#E6E6E6"
 SMALL = 8
-_MOST_LEGEND_ENTRIES = 16
+LEGEND_LETTERS = 24
+_MAX_LEGEND_ENTRIES = 16
 _NOTE_LETTERS = 82
 
 Entry = tuple[Artist, object]
@@ -51,7 +52,7 @@ def finish(ax: Axes, title: str, notes: Iterable[str] = (), legend: Sequence[Ent
         place = {"xycoords": ("axes fraction", ax.xaxis.label), "textcoords": "offset points"}
         ax.annotate(note, (0, 0), (0, -6), va="top", fontsize=SMALL, color=MUTED, **place)  # type: ignore[arg-type]
     if legend:
-        entries = list(legend[:_MOST_LEGEND_ENTRIES])
+        entries = list(legend[:_MAX_LEGEND_ENTRIES])
         if hidden := len(legend) - len(entries):
             entries.append((Patch(visible=False), f"and {hidden} more"))
         box = ax.legend(
@@ -65,16 +66,20 @@ def finish(ax: Axes, title: str, notes: Iterable[str] = (), legend: Sequence[Ent
         )
         # Set afterwards, because matplotlib 3.9 drops a name that starts with an underscore.
         for text, (_, name) in zip(box.get_texts(), entries, strict=True):
-            text.set_text(plot_text(shortened(name, 24)))
+            text.set_text(wrapped(name, LEGEND_LETTERS, 3))
     return ax
 
 
-def class_colours(n_classes: int) -> np.ndarray:
-    """Return each class's colour: classes × RGB."""
-    if n_classes <= len(PALETTE):
-        return to_rgba_array(PALETTE[:n_classes])[:, :3]
-    # Steps of the golden ratio give neighbouring classes distant colours.
-    return colormaps["viridis"](np.arange(n_classes) * 0.618 % 1 * 0.95)[:, :3]
+def class_colours(class_sizes: np.ndarray) -> np.ndarray:
+    """Return RGB colours of shape (n_classes, 3): blue for the commonest, red for the rarest."""
+    n_classes = len(class_sizes)
+    if n_classes > len(PALETTE):
+        # Steps of the golden ratio give neighbouring classes distant colours.
+        return colormaps["viridis"](np.arange(n_classes) * 0.618 % 1 * 0.95)[:, :3]
+    commonest, *others, rarest = np.argsort(-class_sizes, kind="stable")
+    colours = np.empty((n_classes, 3))
+    colours[[commonest, rarest, *others]] = to_rgba_array(PALETTE[:n_classes])[:, :3]
+    return colours
 
 
 def tinted(colours: np.ndarray, strength: float | np.ndarray) -> np.ndarray:
@@ -83,11 +88,9 @@ def tinted(colours: np.ndarray, strength: float | np.ndarray) -> np.ndarray:
 
 
 def shortened(name: object, letters: int) -> str:
-    """Return a name on one line, cut in the middle, since long names often differ at the end."""
+    """Return a name on one line, without its end if it has more than so many letters."""
     text = " ".join(str(name).split())
-    if len(text) <= letters:
-        return text
-    return f"{text[: letters // 2]}…{text[len(text) - (letters - 1) // 2 :]}"
+    return text if len(text) <= letters else f"{text[: letters - 1].rstrip()}…"
 
 
 def wrapped(name: object, letters: int, lines: int = 1) -> str:
@@ -98,6 +101,11 @@ def wrapped(name: object, letters: int, lines: int = 1) -> str:
         parts.append(rest[:end])
         rest = rest[end:].lstrip()
     return plot_text("\n".join([*parts, shortened(rest, letters)]))
+
+
+def longest_line(texts: Iterable[str]) -> int:
+    """Return the number of letters in the longest line of these texts."""
+    return max((len(line) for text in texts for line in text.split("\n")), default=0)
 
 
 def counted(number: int, noun: str) -> str:

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from pymoo_fuzzy._utils.escaping import plot_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.explanation import Explanation
-from pymoo_fuzzy.fuzzy.rules import Condition
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import SMALL, counted, shortened
 
@@ -52,7 +51,7 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
     longest = max(len(line) for bar in bars for line in bar.words.split("\n"))
     ax = _style.prepare(ax, 5 + 0.066 * longest, 1.5 + _LINE_INCHES * places[-1])
 
-    colours = _style.class_colours(len(base.classes))
+    colours = _inputs.class_colours(model)
     fills = [_style.tinted(colours[b.class_index], 1 if b.is_score else 0.5) for b in bars]
     lengths, starts = [bar.length for bar in bars], [bar.start for bar in bars]
     ax.use_sticky_edges = False
@@ -111,15 +110,12 @@ def _bars(why: Explanation, class_index: int) -> list[_Bar]:
 def _words(why: Explanation, number: int) -> str:
     """Return a rule's conditions, one on a line, each with the row's value."""
     base, lines = why.knowledge_base, []
-    for feature, labels in base.rules[number - 1].conditions:
-        partition = base.partitions[feature]
-        value, meaning = (
-            why.values[partition.name].iloc[0],
-            Condition(0, labels).describe(partition),
-        )
+    for condition in base.rules[number - 1].conditions:
+        partition = base.partitions[condition.feature]
+        value, meaning = why.values[partition.name].iloc[0], condition.describe(partition)
         shown = f"{value:.6g}" if isinstance(value, float) else shortened(value, 14)
-        detail = f" ({shown})" if labels and value != meaning else ""
-        lines.append(f"{shortened(partition.name, 26)} is {shortened(meaning, 22)}{detail}")
+        detail = f" ({shown})" if not condition.asks_if_missing and value != meaning else ""
+        lines.append(f"{shortened(partition.name, 26)} is {shortened(meaning, 40)}{detail}")
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES - 1 :] = [f"and {len(lines) - _MOST_LINES + 1} more conditions"]
     return f"R{number}: " + "\n".join(lines)

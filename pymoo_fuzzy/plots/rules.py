@@ -1,21 +1,27 @@
 """The rule base as a grid of rules and features."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
 
 from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
-from pymoo_fuzzy.fuzzy.rules import Condition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition
+from pymoo_fuzzy.fuzzy.terms import curve_scale
 from pymoo_fuzzy.plots import _inputs, _style
-from pymoo_fuzzy.plots._style import INK, SMALL, counted, shortened, wrapped
+from pymoo_fuzzy.plots._style import INK, SMALL, counted, longest_line, wrapped
 
-_MOST_RULES, _MOST_FEATURES = 16, 24
-_COLUMN_INCHES, _ROW_INCHES, _LEAST_GRID_INCHES = 0.68, 0.42, 4.6
-_LETTERS_PER_INCH = 14
+_MAX_RULES, _MAX_FEATURES = 16, 24
+_MIN_COLUMN_INCHES, _MIN_GRID_INCHES, _LINE_INCHES = 0.68, 4.6, 0.125
+_LETTERS_PER_INCH = 15
+# Columns widen until each cell's words fit on two lines, but hold no more letters than this.
+_MAX_LETTERS = 15
+_MAX_CELL_LINES = 6
 
 
 def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
@@ -42,32 +48,58 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
     strengths = _inputs.rule_strengths(model)
     shown = _strongest(base, strengths)
     part = base.with_rules(base.rules[index] for index in shown)
-    features = _inputs.ranked_features(part, strengths[shown])[:_MOST_FEATURES]
-    names = [wrapped(base.partitions[feature].name, 26, 2) for feature in features]
-    classes = np.unique(part.consequents)
-    grid = max(_COLUMN_INCHES * len(shown), _LEAST_GRID_INCHES)
-    beside = 0.065 * (_longest(names) + _longest([shortened(c, 24) for c in base.classes])) + 1
-    height = max(_ROW_INCHES * len(features), 0.18 * len(classes))
-    ax = _style.prepare(ax, grid + beside, height + 1.6)
+    features = _inputs.ranked_features(part, strengths[shown])[:_MAX_FEATURES]
+    names = [wrapped(base.partitions[feature].name, 28, 4) for feature in features]
+    cells = {
+        (row, column): conditions
+        for row, feature in enumerate(features)
+        for column, rule in enumerate(part.rules)
+        if (conditions := [c for c in rule.conditions if c.feature == feature])
+    }
+    words = {
+        (row, column): " and ".join(c.describe(base.partitions[c.feature]) for c in conditions)
+        for (row, column), conditions in cells.items()
+    }
+    needed = min(longest_line(words.values()) * 0.7, _MAX_LETTERS) / _LETTERS_PER_INCH
+    grid = max(max(needed, _MIN_COLUMN_INCHES) * len(shown), _MIN_GRID_INCHES)
+    letters = int(_LETTERS_PER_INCH * grid / len(shown))
+    words = {place: _cell_text(text, letters) for place, text in words.items()}
 
-    colours = _style.class_colours(len(base.classes))
-    letters, headings = int(_LETTERS_PER_INCH * grid / len(shown)), []
-    for column, (index, rule) in enumerate(zip(shown, part.rules, strict=True)):
-        for row, feature in enumerate(features):
-            partition = base.partitions[feature]
-            if terms := [labels for used, labels in rule.conditions if used == feature]:
-                _draw_cell(ax, column, row, partition, terms, colours[rule.consequent], letters)
-        then = wrapped(base.classes[rule.consequent], letters)
-        headings.append(f"R{index + 1}\n{then}\n{rule.weight:.3g}")
+    # The vertical unit is one line of text, and each row gets the lines that its words need.
+    heights = np.array([name.count("\n") + 2.6 for name in names])
+    for (row, _), text in words.items():
+        heights[row] = max(heights[row], text.count("\n") + 2.6)
+    middles = heights.cumsum() - heights / 2
+    classes, colours = np.unique(part.consequents), _inputs.class_colours(model)
+    legend_names = [wrapped(base.classes[k], _style.LEGEND_LETTERS, 3) for k in classes]
+    beside = 0.065 * (longest_line(names) + longest_line(legend_names)) + 1
+    height = max(_LINE_INCHES * heights.sum(), 0.18 * len(classes))
+    ax = _style.prepare(ax, grid + beside, height + 1.7)
+
+    for (row, column), conditions in cells.items():
+        colour = colours[part.rules[column].consequent]
+        box = Rectangle(
+            (column - 0.47, middles[row] - heights[row] / 2 + 0.15), 0.94, heights[row] - 0.3
+        )
+        ax.add_patch(box).set(color=_style.tinted(colour, 0.18), linewidth=0)
+        place = {"ha": "center", "va": "center", "fontsize": SMALL - 1, "color": INK}
+        ax.text(column, middles[row] - 0.2, words[row, column], place)
+        _draw_strip(ax, box, base.partitions[features[row]], conditions, colour)
+    headings = [
+        f"R{index + 1}\n{wrapped(base.classes[rule.consequent], letters, 3)}\n{rule.weight:.3g}"
+        for index, rule in zip(shown, part.rules, strict=True)
+    ]
     ax.set_xticks(range(len(shown)), headings)
-    ax.set_yticks(range(len(features)), names)
-    ax.set(xlim=(-0.5, len(shown) - 0.5), ylim=(len(features) - 0.5, -0.5))
+    ax.set_yticks(middles, names)
+    ax.set(xlim=(-0.5, len(shown) - 0.5), ylim=(heights.sum(), 0))
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.spines[:].set_visible(False)
     ax.grid(color=_style.FAINT)
 
-    title = f"{counted(base.n_rules, 'rule')} for {shortened(base.target, 30)}"
+    title = f"{counted(base.n_rules, 'rule')} for {base.target}"
     notes = ["Each column is a rule, under its class and weight. Strips run from low to high."]
+    if any(condition.has_own_numbers for condition in part.conditions):
+        notes.append(wording.RAMPS)
     if len(shown) < base.n_rules:
         title = f"The strongest {len(shown)} of {title}"
         notes.append("Classes take turns to show their strongest rule by weight × coverage.")
@@ -83,33 +115,33 @@ def _strongest(base: KnowledgeBase, strengths: np.ndarray) -> list[int]:
     for index in np.argsort(-strengths, kind="stable").tolist():
         turns[index] = taken[base.rules[index].consequent]
         taken[base.rules[index].consequent] += 1
-    shown = sorted(turns, key=lambda index: turns[index])[:_MOST_RULES]
+    shown = sorted(turns, key=lambda index: turns[index])[:_MAX_RULES]
     return sorted(shown, key=lambda index: (base.rules[index].consequent, index))
 
 
-def _draw_cell(
-    ax: Axes,
-    column: int,
-    row: int,
-    partition: Partition,
-    terms: list[tuple[int, ...]],
-    colour: np.ndarray,
-    letters: int,
+def _cell_text(words: str, letters: int) -> str:
+    """Wrap a condition's words, with the numbers of a ramp on a line of their own."""
+    if len(words) <= letters:
+        return wrapped(words, letters)
+    first, bracket, rest = words.partition(" (")
+    if not bracket or len(first) > letters:
+        return wrapped(words, letters, _MAX_CELL_LINES)
+    return f"{wrapped(first, letters)}\n{wrapped(f'({rest}', letters, _MAX_CELL_LINES - 1)}"
+
+
+def _draw_strip(
+    ax: Axes, cell: Rectangle, partition: Partition, conditions: list[AnyCondition], colour: Any
 ) -> None:
-    left, width = column - 0.47, 0.94
-    ax.add_patch(Rectangle((left, row - 0.45), width, 0.9, color=_style.tinted(colour, 0.18), lw=0))
-    words = " and ".join(Condition(0, labels).describe(partition) for labels in terms)
-    text = wrapped(words, letters, 2)
-    ax.text(column, row - 0.06, text, ha="center", va="center", fontsize=SMALL - 1, color=INK)
-    if isinstance(partition, NumericPartition) and all(terms):
-        step = width / len(partition.labels)
-        boxes = [(left + step * label, step) for label in range(len(partition.labels))]
-        fills = [
-            colour if all(label in labels for labels in terms) else _style.tinted(colour, 0.3)
-            for label in range(len(boxes))
-        ]
-        ax.broken_barh(boxes, (row + 0.31, 0.14), facecolors=fills, edgecolor="white", lw=0.5)
-
-
-def _longest(texts: list[str]) -> int:
-    return max(len(line) for text in texts for line in text.split("\n"))
+    """Mark where, from low to high, numeric conditions hold fully."""
+    if not isinstance(partition, NumericPartition) or any(c.asks_if_missing for c in conditions):
+        return
+    knots = sorted({knot for c in conditions for knot in curve_scale(c, partition)[0]})
+    cores = [corners[1:3] for c in conditions if (corners := c.corners(partition, False))]
+    fills = [
+        colour if all(low <= knot <= high for low, high in cores) else _style.tinted(colour, 0.3)
+        for knot in knots
+    ]
+    step = cell.get_width() / len(knots)
+    boxes = [(cell.get_x() + step * position, step) for position in range(len(knots))]
+    bottom = cell.get_y() + cell.get_height() - 0.45
+    ax.broken_barh(boxes, (bottom, 0.45), facecolors=fills, edgecolor="white", linewidth=0.5)

@@ -10,13 +10,14 @@ from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from scipy.ndimage import distance_transform_edt
 
+from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
+from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import INK, SMALL, Entry, counted, shortened, wrapped
 
-_CELLS, _MOST_CATEGORIES, _MOST_POINTS, _MOST_HELD_NAMES = 200, 15, 1500, 6
+_CELLS, _MAX_CATEGORIES, _MAX_POINTS, _MAX_HELD_NAMES = 200, 15, 1500, 6
 # How many encoded values are held at once.
 _CHUNK_NUMBERS = 4_000_000
 _MARKERS = "o^sDvP<X>"
@@ -68,9 +69,11 @@ def plot_surface(
     probabilities = _probabilities(base, held, pair, across, up)
 
     ax = _style.prepare(ax, 7.4 + 1.2 * bool(up.names), 5.6 + 0.6 * bool(across.names))
-    best, colours = probabilities.argmax(axis=2), _style.class_colours(len(base.classes))
+    colours = _inputs.class_colours(model)
+    best = base.decide(probabilities.reshape(-1, len(colours))).reshape(probabilities.shape[:2])
     chance = 1 / len(base.classes)
-    depth = 0.14 + 0.32 * (probabilities.max(axis=2, keepdims=True) - chance) / (1 - chance)
+    lead = np.take_along_axis(probabilities, best[..., None], axis=2) - chance
+    depth = 0.14 + 0.32 * np.maximum(lead, 0) / (1 - chance)
     ax.pcolormesh(across.edges, up.edges, _style.tinted(colours[best], depth), rasterized=True)
     if len(base.classes) > len(_style.PALETTE):
         _name_regions(ax, base, best, across, up)
@@ -86,7 +89,7 @@ def plot_surface(
         (Line2D([], [], color=colours[k], marker=_marker(k), ls="none"), name)
         for k, name in enumerate(base.classes)
     ]
-    return _style.finish(ax, f"Predicted {shortened(base.target, 40)}", notes, legend)
+    return _style.finish(ax, f"Predicted {base.target}", notes, legend)
 
 
 def _pair(
@@ -108,7 +111,7 @@ def _typical(partition: Partition, column: np.ndarray) -> float:
     known = column[~np.isnan(column)]
     if 2 * len(known) < len(column):
         return np.nan
-    if isinstance(partition, NumericPartition):
+    if partition.numeric:
         return float(np.median(known))
     return float(pd.Series(known).mode().iloc[0])
 
@@ -121,10 +124,10 @@ def _side(
     rng: np.random.Generator,
 ) -> _Side:
     partition = base.partitions[feature]
-    if isinstance(partition, NumericPartition):
-        edges = np.linspace(*_inputs.numeric_view(partition, column, classes), _CELLS + 1)
+    if partition.numeric:
+        edges = np.linspace(*_inputs.numeric_view(base, feature, column, classes), _CELLS + 1)
         return _Side(edges, (edges[1:] + edges[:-1]) / 2, column, [])
-    codes = _inputs.shown_categories(base, feature, column, _MOST_CATEGORIES)
+    codes = _inputs.shown_categories(base, feature, column, _MAX_CATEGORIES)
     names, cells = [partition.labels[code] for code in codes], np.array(codes, float)
     if np.isnan(column).any():
         names, cells = [*names, "(missing)"], np.append(cells, np.nan)
@@ -159,7 +162,7 @@ def _draw_rows(
     inside = [(s.places >= s.edges[0]) & (s.places <= s.edges[-1]) for s in (across, up)]
     visible, sizes = inside[0] & inside[1], np.bincount(classes)
     present = np.flatnonzero(sizes)
-    quota = _MOST_POINTS if visible.sum() <= _MOST_POINTS else _MOST_POINTS // len(present)
+    quota = _MAX_POINTS if visible.sum() <= _MAX_POINTS else _MAX_POINTS // len(present)
     drawn = 0
     # The rarest class goes on top.
     for k in present[np.argsort(-sizes[present], kind="stable")]:
@@ -184,30 +187,30 @@ def _name_regions(
             row, column = np.unravel_index(depth.argmax(), depth.shape)
             place = across.edges[column : column + 2].mean(), up.edges[row : row + 2].mean()
             box = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
-            name = wrapped(base.classes[k], 14)
+            name = wrapped(base.classes[k], 14, 3)
             ax.text(*place, name, ha="center", va="center", fontsize=SMALL, color=INK, bbox=box)
 
 
 def _name_axis(axis: Axis, side: _Side, partition: Partition) -> None:
     name = partition.name
     if side.names:
-        axis.set_ticks(range(len(side.names)), [wrapped(text, 20) for text in side.names])
-        if len(partition.labels) > _MOST_CATEGORIES:
-            name += f" ({_MOST_CATEGORIES} of {len(partition.labels):,} categories)"
-    axis.set_label_text(wrapped(name, 55, 2))
+        axis.set_ticks(range(len(side.names)), [wrapped(text, 22, 2) for text in side.names])
+        if len(partition.labels) > _MAX_CATEGORIES:
+            name += f" ({_MAX_CATEGORIES} of {len(partition.labels):,} categories)"
+    axis.set_label_text(wrapped(name, 55, 3))
 
 
 def _held_note(base: KnowledgeBase, held: dict[int, float]) -> str:
     parts = []
-    for feature, value in list(held.items())[:_MOST_HELD_NAMES]:
+    for feature, value in list(held.items())[:_MAX_HELD_NAMES]:
         partition = base.partitions[feature]
         if np.isnan(value):
             shown = "missing"
-        elif isinstance(partition, NumericPartition):
-            shown = f"{value:.6g}"
+        elif partition.numeric:
+            shown = number_text(value, 6)
         else:
             shown = partition.labels[int(value)] if value >= 0 else "an unseen category"
-        parts.append(f"{shortened(partition.name, 26)} = {shortened(shown, 20)}")
+        parts.append(f"{shortened(partition.name, 60)} = {shortened(shown, 40)}")
     if more := len(held) - len(parts):
         parts.append(f"and {more:,} more at their median or commonest value")
     return f"Held at typical values: {', '.join(parts)}." if parts else ""

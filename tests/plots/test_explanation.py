@@ -39,7 +39,7 @@ def test_many_rules_and_classes_are_summed_and_counted(ax, words):
 
 
 def test_a_row_that_fires_nothing_says_so(written, ax, words):
-    plot_explanation(written(), ROW | {"a_b%": None, "<b>": "new"}, ax)
+    plot_explanation(written(["IF a_b% is Low THEN _bad"]), ROW, ax)
     assert "No rule fired" in words(ax)
 
 

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from matplotlib.patches import StepPatch
 
-from pymoo_fuzzy import ChiClassifier
-from pymoo_fuzzy.fuzzy.matching import IntervalMatching
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 from pymoo_fuzzy.plots import plot_labels
 
 
@@ -18,16 +20,46 @@ def test_labels_are_drawn_before_and_after_tuning(written, ax):
     assert np.interp([6, 8.5], *high) == pytest.approx([0, 0.5])
     assert np.interp([5, 7.5, 10], *before) == pytest.approx([0, 0.5, 1])
     assert not ax.collections
-    assert [text.get_text() for text in ax.texts] == ["Low", "Medium", "High"]
+    assert [text.get_text() for text in ax.texts] == ["Low", "at most Medium", "High"]
 
 
-def test_the_middle_of_a_band_is_what_plain_interval_matching_uses(written, ax):
-    model = written(["IF =1+1 is Medium THEN _bad"], IntervalMatching(width=0.5).widen)
+def test_ramps_and_bands_are_drawn_with_their_own_numbers_and_no_labels(written, ax):
+    rules = ["IF a_b% is low (3 to 1) THEN _bad", "IF a_b% is medium (2 to 4; 20 to 6) THEN _bad"]
+    plot_labels(written(rules), "a_b%", ax=ax)
+    low, band = curves(ax, "used by a rule")
+    assert np.interp([1, 1.5, 3], *low) == pytest.approx([1, 0.75, 0])
+    assert np.interp([2, 3, 5, 13, 20], *band) == pytest.approx([0, 0.5, 1, 0.5, 0])
+    assert [" ".join(text.get_text().split()) for text in ax.texts] == [
+        "low (3 to 1)",
+        "medium (2 to 4; 20 to 6)",
+    ]
+
+
+def test_an_experts_trapezoids_replace_the_triangles(written, ax):
+    shapes = (-np.inf, -np.inf, 1, 2), (1, 3, 7, 8), (9, 10, np.inf, np.inf)
+    expert = NumericPartition("a_b%", ("Low", "Medium", "High"), (0, 5, 10), trapezoids=shapes)
+    model = written(
+        ["IF a_b% is Medium THEN _bad"],
+        lambda base: replace(base, partitions=(expert, *base.partitions[1:])),
+    )
+    (medium,) = curves(plot_labels(model, "a_b%", ax=ax), "used by a rule")
+    assert np.interp([1, 2, 3, 7, 7.5], *medium) == pytest.approx([0, 0.5, 1, 1, 0.5])
+
+
+@pytest.mark.parametrize("construction", ["stretch", "tizhoosh"])
+@pytest.mark.parametrize("label", ["Medium", "high (2 to 7)"])
+def test_the_middle_of_a_band_is_what_plain_interval_matching_uses(
+    label, construction, written, table, ax
+):
+    rules = written([f"IF =1+1 is {label} THEN _bad"]).knowledge_base_
+    plain = FuzzyRuleClassifier(initial_rules=rules)
+    model = IntervalClassifier(plain, None, construction=construction).fit(*table)
     plot_labels(model, "=1+1", ax=ax)
     outline = ax.collections[0].get_paths()[0].vertices
-    x = np.unique(outline[:, 0])
+    ((x, drawn),) = curves(ax, "matching degree")
     middles = [np.mean(np.unique(outline[outline[:, 0] == value, 1])) for value in x]
-    assert middles == pytest.approx(model.knowledge_base_.memberships(np.tile(x, (4, 1)).T)[0])
+    assert drawn == pytest.approx(model.knowledge_base_.memberships(np.tile(x, (4, 1)).T)[0])
+    assert middles == pytest.approx(drawn, abs=0.025)  # the model's curve is tabulated
 
 
 def test_histograms_hold_each_class_even_on_a_feature_that_no_rule_uses(written, table, ax):

@@ -1,11 +1,13 @@
 import matplotlib
+import numpy as np
 import pytest
 from matplotlib import pyplot
+from matplotlib.colors import to_hex
 from sklearn.exceptions import NotFittedError
 from sklearn.tree import DecisionTreeClassifier
 
 from pymoo_fuzzy import ChiClassifier, IntervalClassifier, load_model, plots
-from pymoo_fuzzy.plots._style import wrapped
+from pymoo_fuzzy.plots._style import BLUE, RED, class_colours, wrapped
 
 
 @pytest.mark.parametrize("kind", ["loaded", "interval", "no rules"])
@@ -50,7 +52,12 @@ def test_only_our_fitted_classifiers_are_plotted():
         plots.plot_rules(DecisionTreeClassifier())
 
 
-def test_long_names_keep_both_ends():
-    assert wrapped("balance_in_month_01", 11) == "balan…th_01"
+def test_the_commonest_class_is_blue_and_the_rarest_red():
+    rarest, commonest, _ = class_colours(np.array([5, 90, 20]))
+    assert [to_hex(rarest), to_hex(commonest)] == [RED.lower(), BLUE.lower()]
+
+
+def test_long_names_wrap_and_are_never_cut_in_the_middle():
+    assert wrapped("balance_in_month_01", 11) == "balance_in…"
     assert wrapped("balance_in_month_01", 11, 2) == "balance_in_\nmonth_01"
     assert wrapped("cost\nin $ or $", 7, 2) == "cost in\n\\$ or \\$"

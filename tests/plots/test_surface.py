@@ -4,6 +4,7 @@ import pytest
 
 from pymoo_fuzzy import ChiClassifier
 from pymoo_fuzzy.plots import plot_surface
+from tests.operating_points import at_risk
 
 
 def cells(ax):
@@ -22,6 +23,15 @@ def test_colours_are_the_predictions_at_the_typical_values(written, table, categ
     rows = pd.DataFrame(centres, columns=["a_b%", "=1+1"]).assign(**{"<b>": category})
     assert is_red.tolist() == (model.predict(rows) == "_bad").tolist()
     assert f"<b> = {category or 'missing'}." in words(ax).replace("\\", "")
+
+
+def test_colours_follow_the_operating_point(written, table, ax):
+    rules = ["IF a_b% is high (2 to 9) THEN _bad (weight 3)", "IF =1+1 is High THEN _bad"]
+    model = at_risk(written(rules), "_bad", 0.9)
+    centres, is_red = cells(plot_surface(model, table[0], features=["a_b%", "=1+1"], ax=ax))
+    rows = pd.DataFrame(centres, columns=["a_b%", "=1+1"])
+    assert is_red.tolist() == (model.predict(rows) == "_bad").tolist()
+    assert is_red.tolist() != (model.predict_proba(rows)[:, 1] > 0.5).tolist()
 
 
 def test_a_categorical_axis_has_a_cell_for_each_category_and_for_gaps(written, table, ax, words):
