@@ -12,7 +12,7 @@ from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import label_bounds
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
-from pymoo_fuzzy.fuzzy.rules import Any, castCondition, Rule
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.fuzzy.terms import curve_scale
 from pymoo_fuzzy.plots import _inputs
 from pymoo_fuzzy.plots._style import INK, MUTED, SMALL, Entry, wrapped
