@@ -5,7 +5,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pymoo_fuzzy import FuzzyRuleClassifier
+from pymoo_fuzzy import FuzzyRuleClassifier, PittsburghClassifier
 from pymoo_fuzzy.study import run_study
 from pymoo_fuzzy.study.results import fronts_table, results_table
 
@@ -60,3 +60,11 @@ def test_a_study_records_each_front_even_inside_a_pipeline(tmp_path, write_datas
         assert point["balanced_accuracy"] == pytest.approx(results.loc[fit, "balanced_accuracy"])
         assert 0 < results.loc[fit, "hypervolume"] <= 1
     assert results.loc["bayes", "hypervolume"].isna().all()
+
+
+def test_a_whole_rule_base_is_measured_in_its_own_objectives(tmp_path, write_dataset):
+    write_dataset(tmp_path / "data" / "two.csv")
+    methods = {"a": PittsburghClassifier(termination=("n_gen", 2))}
+    study = run_study(tmp_path / "data", methods, tmp_path / "out", n_folds=2, n_jobs=1)
+    assert "Hypervolume is of n_rules against weighted_error" in study.summary
+    assert study.results["hypervolume"].between(0, 1, inclusive="right").all()
