@@ -19,6 +19,8 @@ RULE_WEIGHTS = ("log_odds", "confidence")
 _MAX_VOCABULARY = 400
 # How many antecedents of each length are grown further, for each class.
 _BEAM = 150
+# A rule must cover this much of an average row, however little its class weighs.
+_MIN_ROWS = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +94,7 @@ class Miner:
         features = np.array([condition.feature for condition in conditions], np.int64)
         rules = []
         for k in range(len(data.classes) if conditions else 0):
-            tree = _Tree(self, degrees, features, rows.y == k, rows.weights)
+            tree = _Tree(self, degrees, features, rows, k)
             found = [*tree.best_singles(), *islice(tree.covering(), self.n_covering)]
             for terms in dict.fromkeys(found):
                 rules.append(Rule(tuple(conditions[term] for term in terms), k))
@@ -109,40 +111,35 @@ class _Tree:
     """
 
     def __init__(
-        self,
-        miner: Miner,
-        degrees: np.ndarray,
-        features: np.ndarray,
-        in_class: np.ndarray,
-        weights: np.ndarray,
+        self, miner: Miner, degrees: np.ndarray, features: np.ndarray, rows: TrainingSet, k: int
     ) -> None:
-        self.miner, weights = miner, (weights / weights.sum()).astype(np.float32)
-        self.weights, self.degrees = weights[in_class], degrees[:, in_class]
-        self.share, self.other_share = self.weights.sum(), weights[~in_class].sum()
-        other_degrees = degrees[:, ~in_class] * weights[~in_class]
+        in_class, weights = rows.y == k, (rows.weights / rows.weights.sum()).astype(np.float32)
+        self.miner = miner
+        self.weights, other_weights = weights[in_class], weights[~in_class]
+        self.degrees, other_degrees = (degrees.compress(m, axis=1) for m in (in_class, ~in_class))
+        self.share, self.other_share = self.weights.sum(), other_weights.sum()
+        least_support = max(miner.min_support * self.share, _MIN_ROWS / rows.counts.sum())
+
         self.parents: list[tuple[int, ...]] = []
-        levels = []
-        parents, firing = [tuple[int, ...]()], np.ones((1, len(weights)), np.float32)
-        own_firing, other_firing = firing[:, in_class], firing[:, ~in_class]
+        parents, levels = [tuple[int, ...]()], []
+        firing, other_firing = np.ones_like(self.weights)[None], np.ones_like(other_weights)[None]
         for length in range(1, miner.max_conditions + 1):
-            own = (own_firing * self.weights) @ self.degrees.T
-            others = other_firing @ other_degrees.T
-            confidence = own / np.maximum(own + others, 1e-30)
-            frequent = own >= max(miner.min_support * self.share, 1e-30)
+            own = (firing * self.weights) @ self.degrees.T
+            others = (other_firing * other_weights) @ other_degrees.T
+            confidence, frequent = own / np.maximum(own + others, 1e-30), own >= least_support
             for used in np.array(parents, np.int64).T:
                 frequent &= features != features[used][:, None]
             self.parents += parents
-            levels.append((own_firing, own, others, frequent & (confidence > miner.min_confidence)))
+            levels.append((firing, own, others, frequent & (confidence > miner.min_confidence)))
             growing = own * confidence * (frequent & (confidence <= miner.max_confidence))
             children = _best_children(parents, growing) if length < miner.max_conditions else {}
             if not children:
                 break
-            parents, (rows, columns) = list(children), np.array(list(children.values())).T
-            own_firing = own_firing[rows] * self.degrees[columns]
-            other_firing = other_firing[rows] * degrees[columns][:, ~in_class]
-        self.firing, self.own, self.others, self.eligible = map(
-            np.concatenate, zip(*levels, strict=True)
-        )
+            parents, (grown, added) = list(children), np.array(list(children.values())).T
+            firing = firing[grown] * self.degrees[added]
+            other_firing = other_firing[grown] * other_degrees[added]
+        stacked = map(np.concatenate, zip(*levels, strict=True))
+        self.firing, self.own, self.others, self.eligible = stacked
 
     def best_singles(self) -> list[tuple[int, ...]]:
         """Return the conditions that hold most in the class, compared with the other classes."""
@@ -153,14 +150,13 @@ class _Tree:
     def covering(self) -> Iterator[tuple[int, ...]]:
         """Yield the best antecedent again and again, each time giving its rows less weight."""
         covers, weights = np.zeros(len(self.weights), np.float32), self.weights
-        own, eligible, seen = self.own.copy(), self.eligible.copy(), set()
-        while weights.any():
+        own, eligible, seen = self.own.copy(), self.eligible, set()
+        # Below this, what is left of a sum is rounding noise.
+        while (eligible := eligible & (own > 1e-6 * self.share)).any():
             # Weighted relative accuracy, in a form that stays precise under extreme costs.
             contrast = own / self.share - self.others / self.other_share
-            gain = contrast * own / np.maximum(own + self.others, 1e-30) * eligible
-            parent, term = divmod(int(gain.argmax()), gain.shape[1])
-            if gain[parent, term] <= 1e-6:
-                return
+            gain = contrast * own / np.maximum(own + self.others, 1e-30)
+            parent, term = divmod(int(np.where(eligible, gain, -np.inf).argmax()), gain.shape[1])
             eligible[parent, term] = False
             if (terms := tuple(sorted((*self.parents[parent], term)))) in seen:
                 continue
