@@ -1,6 +1,6 @@
 """Validate the classes and the weights of training rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,6 +54,18 @@ def learn_classes(y: Any, n_rows: int | None = None) -> tuple[np.ndarray, np.nda
         )
     classes, order = np.unique(found, return_inverse=True)
     return classes.astype(labels.dtype if labels.dtype != object else found.dtype), order[codes]
+
+
+def class_indices(classes: Sequence[Any], y: Any, n_rows: int) -> np.ndarray:
+    """Return each row's index among a fitted model's classes."""
+    if y is None:
+        raise ValueError("Each row's class is needed, but y is None.")
+    found, codes = learn_classes(y, n_rows)
+    if unknown := [label for label in found.tolist() if label not in classes]:
+        raise ValueError(
+            f"{describe_target(y)} holds {unknown[0]!r}, but the classes are {list(classes)}."
+        )
+    return np.array([classes.index(label) for label in found.tolist()])[codes]
 
 
 def target_name(y: Any) -> str | None:

@@ -17,6 +17,7 @@ from pymoo_fuzzy._utils.parameters import NestedParameters
 from pymoo_fuzzy._utils.threads import threads
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.tables import EncodedRows, encode_rows
+from pymoo_fuzzy.data.targets import class_indices, row_counts
 from pymoo_fuzzy.data.unknown import Finding, find_unknown, row_notes, warn_of
 from pymoo_fuzzy.driver import fitting
 from pymoo_fuzzy.driver.learner import Learner
@@ -24,6 +25,7 @@ from pymoo_fuzzy.estimators.audit import Audit
 from pymoo_fuzzy.estimators.explanation import Explanation, explain
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.json_format import write_model
+from pymoo_fuzzy.model.operating_point import OperatingPoint, Rows
 from pymoo_fuzzy.model.saved_settings import refuse_unsaved
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.settings import Tuning
@@ -59,6 +61,8 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
     """
 
     random_state: Any
+    # A setting that is no parameter, like scikit-learn's `set_output`: `clone` and `fit` keep it.
+    _operating_point: OperatingPoint | None = None
 
     @abstractmethod
     def learner(self) -> Learner:
@@ -72,7 +76,10 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
         refuse_unsaved(self)
         learner, rng = self.learner(), generator(self._seed())
         with threads(self._n_jobs()):
-            return self.set_fitted(fitting.fit(learner, X, y, sample_weight, rng))
+            fitted = fitting.fit(learner, X, y, sample_weight, rng)
+        if point := self._operating_point:
+            fitted = self._copy_with(fitted)._fitted_at(point, X, y, sample_weight)
+        return self.set_fitted(fitted)
 
     def predict(self, X: Any) -> np.ndarray:
         """Return each row's class. A frame needs only the columns that the rules use."""
@@ -123,8 +130,8 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
         if X is not None:
             from sklearn.metrics import balanced_accuracy_score  # slow to import
 
-            used = {f for model in state.models for f in model.knowledge_base.used_features}
-            values, bases = self.encode(X, used), [model.knowledge_base for model in state.models]
+            values = self.encode(X, state.used_features)
+            bases = [model.knowledge_base for model in state.models]
             predictions = (self.classes_[b.decide(b.probabilities(values))] for b in bases)
             front["balanced_accuracy"] = [balanced_accuracy_score(y, p) for p in predictions]
         return front
@@ -134,6 +141,41 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
         state = self._state()
         check_integer("point", point, -len(state.models), len(state.models) - 1)
         return self._copy_with(state._replace(point=int(point) % len(state.models)))
+
+    def with_threshold(
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        recall: float | None = None,
+        alert_rate: float | None = None,
+        risk: float | None = None,
+        pos_label: Any = None,
+        sample_weight: Any = None,
+    ) -> Self:
+        """Return a fitted copy that predicts one class exactly where its risk reaches a threshold.
+
+        Nothing is learned again. Every point of `trade_off` gets a threshold of its own, and
+        fitting the copy or its clone sets the threshold anew on the training rows.
+
+        Parameters
+        ----------
+        X, y : optional
+            The rows to set it on. `alert_rate` needs no `y`, and `risk` needs neither.
+        recall : float, optional
+            The least share of the class's rows to find.
+        alert_rate : float, optional
+            The largest share of all rows to give the class.
+        risk : float, optional
+            The threshold itself, on the scale of `predict_risk`.
+        pos_label : optional
+            The class. By default that of the present threshold, else the rarest in training.
+        sample_weight : array-like of shape (n_samples,), optional
+        """
+        if pos_label is None and self._operating_point:
+            pos_label = self._operating_point.pos_label
+        point = OperatingPoint(recall, alert_rate, risk, pos_label)
+        return self._copy_with(self._fitted_at(point, X, y, sample_weight))
 
     def encode(self, X: Any, features: Iterable[int] | None = None) -> np.ndarray:
         """Return rows as the methods of `knowledge_base_` take them.
@@ -148,7 +190,7 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
 
     def set_fitted(self, fitted: Fitted) -> Self:
         """Become the classifier that a fit, or a model file, describes."""
-        self.fitted_ = fitted
+        self.fitted_, self._operating_point = fitted, fitted.operating_point
         self.knowledge_base_ = fitted.model.knowledge_base
         self.classes_, self.runs_ = fitted.classes, fitted.runs
         names = [partition.name for partition in self.knowledge_base_.partitions]
@@ -167,6 +209,12 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = dict(state)
         super().__setstate__({**cloudpickle.loads(state.pop("_pymoo_parameters")), **state})
+
+    def __sklearn_clone__(self) -> Self:
+        copy = super().__sklearn_clone__()
+        if self._operating_point:
+            copy._operating_point = self._operating_point
+        return copy
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -196,6 +244,20 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
 
     def _copy_with(self, fitted: Fitted) -> Self:
         return type(self)(**self.get_params(deep=False)).set_fitted(fitted)
+
+    def _fitted_at(self, point: OperatingPoint, X: Any, y: Any, sample_weight: Any) -> Fitted:
+        state, rows = self._state(), None
+        if point.risk is None:
+            if X is None:
+                raise ValueError(
+                    "A recall or an alert rate needs rows to set it on, but X is None."
+                )
+            values = self.encode(X, state.used_features)
+            classes = self.knowledge_base_.classes
+            codes = None if point.recall is None else class_indices(classes, y, len(values))
+            rows = Rows(values, codes, row_counts(sample_weight, len(values)))
+        models = (point.apply(model, rows, warn=model is state.model) for model in state.models)
+        return state._replace(models=tuple(models), operating_point=point)
 
     def _encode(self, X: Any, features: Iterable[int] | None = None) -> EncodedRows:
         by_name, owner = self._state().from_frame, type(self).__name__

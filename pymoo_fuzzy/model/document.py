@@ -17,6 +17,7 @@ from pymoo_fuzzy.fuzzy.weights import Evidence
 from pymoo_fuzzy.limits import MAX_CLASSES, MAX_FEATURES
 from pymoo_fuzzy.model.assessment import Assessment
 from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.model.operating_point import OperatingPoint
 
 _CLASS_TYPES = {"str", "object", "bool", *(np.dtype(code).name for code in "bhilqBHILQefd")}
 _STYLE = ("target", "t_norm", "reasoning", "log_odds")
@@ -30,7 +31,7 @@ class Writer:
 
     def __init__(self, fitted: Fitted) -> None:
         self.fitted, self.partitions = fitted, fitted.model.knowledge_base.partitions
-        used = {f for model in fitted.models for f in model.knowledge_base.used_features}
+        used = fitted.used_features
         self.withheld = {f for f, p in enumerate(self.partitions) if not (p.numeric or f in used)}
         self.in_runs = {c.feature for run in fitted.runs for r in run.rules for c in r.conditions}
 
@@ -60,6 +61,7 @@ class Writer:
             "from_frame": fitted.from_frame,
             "has_names": fitted.has_names,
             "fitted_by": fitted.fitted_by,
+            "operating_point": fitted.operating_point and asdict(fitted.operating_point),
             "point": fitted.point,
             "objectives": dict(fitted.objectives),
             "other_models": [self.model(model) for model in others],
@@ -151,6 +153,7 @@ class Reader:
         empty = KnowledgeBase(tuple(self.partitions), self.classes.tolist(), curves=curves, **style)
         others, objectives = document["other_models"], document["objectives"]
         require(type(point) is int and 0 <= point <= len(others), "point is not on the front")
+        asked = document["operating_point"]
         parts = [*others[:point], document, *others[point:]]
         return Fitted(
             models=tuple(self.model(part, empty) for part in parts),
@@ -164,6 +167,7 @@ class Reader:
             from_frame=document["from_frame"],
             has_names=document["has_names"],
             fitted_by=str(document["fitted_by"]),
+            operating_point=None if asked is None else OperatingPoint(**asked),
         )
 
     def model(self, part: dict[str, Any], empty: KnowledgeBase) -> Assessment:

@@ -8,6 +8,7 @@ import numpy as np
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.model.assessment import Assessment
+from pymoo_fuzzy.model.operating_point import OperatingPoint
 
 
 class Fitted(NamedTuple):
@@ -29,8 +30,15 @@ class Fitted(NamedTuple):
     has_names: bool
     #: The version of this package that learned the rules.
     fitted_by: str
+    #: What the models' thresholds were set to achieve.
+    operating_point: OperatingPoint | None = None
 
     @property
     def model(self) -> Assessment:
         """The model that predicts."""
         return self.models[self.point]
+
+    @property
+    def used_features(self) -> set[int]:
+        """The features that any model of the front uses."""
+        return {feature for model in self.models for feature in model.knowledge_base.used_features}

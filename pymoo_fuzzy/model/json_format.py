@@ -85,6 +85,7 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
         "profiles": [],
         "runs": [{"G": None, "constraints": [], **run} for run in document["runs"]],
         "fitted_by": "0.1.0",
+        "operating_point": None,
     }
 
 
