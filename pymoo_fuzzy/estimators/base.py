@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ from pymoo_fuzzy.driver import fitting
 from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.estimators.audit import Audit
 from pymoo_fuzzy.estimators.explanation import Explanation, explain
+from pymoo_fuzzy.export.sql import to_sql
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.json_format import write_model
 from pymoo_fuzzy.model.operating_point import OperatingPoint, Rows
@@ -187,6 +188,50 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, whole or not at all. `load_model` reads it."""
         write_model(path, self, self._state())
+
+    def to_sql(
+        self,
+        table: str | Sequence[str] = "applicants",
+        dialect: str = "sqlite",
+        *,
+        keep: str | Iterable[str] = (),
+        columns: Mapping[str, str] | None = None,
+    ) -> str:
+        """Return one SELECT that gives each row's `prediction` and `risk_<class>`.
+
+        Parameters
+        ----------
+        table : str or sequence of str
+            The table or view to score, or its schema and its name.
+        dialect : {"sqlite", "duckdb", "postgresql"}
+        keep : str or iterable of str
+            Columns to pass through, such as identifiers. They come first.
+        columns : mapping of str to str, optional
+            The table's name for each feature that it calls otherwise.
+        """
+        base = self._state().model.knowledge_base
+        return to_sql(base, table, dialect, keep=keep, columns=columns)
+
+    def to_excel(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        keep: str | Iterable[str] = (),
+        n_rows: int | None = None,
+    ) -> None:
+        """Write a workbook whose formulas score the rows that are pasted into it.
+
+        Parameters
+        ----------
+        path : str or path
+        keep : str or iterable of str
+            Columns to show beside the results, such as identifiers.
+        n_rows : int, optional
+            How many rows get formulas: by default 1,000, or fewer for a very large model.
+        """
+        from pymoo_fuzzy.export.workbook import write_workbook  # openpyxl is slow to import
+
+        write_workbook(path, self._state().model.knowledge_base, keep=keep, n_rows=n_rows)
 
     def set_fitted(self, fitted: Fitted) -> Self:
         """Become the classifier that a fit, or a model file, describes."""

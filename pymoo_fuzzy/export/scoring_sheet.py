@@ -1,0 +1,119 @@
+"""Lay out the formulas that score a pasted row, and those that say when it cannot be scored."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pymoo_fuzzy.export.description import Description
+from pymoo_fuzzy.export.expressions import one_line
+from pymoo_fuzzy.export.sheet_inputs import HEADINGS, PASTED, Reader, column_position
+from pymoo_fuzzy.export.sheets import (
+    GAP,
+    NOT_A_NUMBER,
+    ROW,
+    UNSEEN,
+    Formula,
+    FormulaWriter,
+    Scores,
+    Tables,
+)
+
+
+class ScoringSheet:
+    """The content of the sheets Scores and Tables.
+
+    Attributes
+    ----------
+    scores : Scores
+        Kept columns, results and a note, which together are `n_results` columns; then the steps.
+    tables : Tables
+    needed : list of str
+        The columns that a pasted table must have.
+    status : str
+        A formula that says whether all pasted rows are scored.
+    """
+
+    def __init__(self, model: Description, classes: Sequence[Any], kept: list[str]) -> None:
+        self.n_results = len(kept) + len(model.outputs) + 1
+        self.scores, self.tables = Scores(self.n_results), Tables()
+        self.needed = list(
+            dict.fromkeys([*kept, *(value.partition.name for value in model.inputs)])
+        )
+        cells, absent = self._find_columns()
+        in_use, overflow = self._count_rows()
+        active = self.scores.add("is read", f'AND({in_use},{absent}="")')
+
+        reader, writer = (
+            Reader(self.scores, self.tables, active),
+            FormulaWriter(self.tables, classes),
+        )
+        readings = [reader.value(value, cells[value.partition.name]) for value in model.inputs]
+        for value, reading in zip(model.inputs, readings, strict=True):
+            writer.cells[value] = self.scores.add(
+                value.partition.name, f'IF({active},{reading},"")'
+            )
+        values = list(writer.cells.values()) or [active]
+        block = f"{values[0]}:{values[-1]}"
+        scored = self.scores.add("is scored", f"AND({active},COUNTIF({block},{NOT_A_NUMBER})=0)")
+
+        for column in (column for stage in model.stages for column in stage.columns):
+            heading = f"{column.name}: {one_line(column.comment)}".removesuffix(": ")
+            formula = f'IF({scored},{writer.write(column.expression)},"")'
+            writer.cells[column] = self.scores.add(heading, formula)
+
+        findings = (
+            _finding(block, NOT_A_NUMBER, "Not scored, not a number"),
+            _finding(block, GAP, "Missing"),
+            _finding(block, UNSEEN, "Not seen in training"),
+        )
+        note = f'IF({in_use},TRIM({absent}&{overflow}&{"&".join(findings)}),"")'
+        self.scores.columns[: self.n_results] = [
+            *((n, f'IF({active},IF(ISBLANK({cells[n]}),"",{cells[n]}),"")') for n in kept),
+            *((c.name, f'IF({scored},{writer.write(c.expression)},"")') for c in model.outputs),
+            ("note", note),
+        ]
+        self.status = f'IF({absent}&{overflow}="","Ready to score.",{absent}&{overflow})'
+
+    def _find_columns(self) -> tuple[dict[str, str], str]:
+        """Return each needed column's pasted cell, and a cell that names one that is not found."""
+        if not self.needed:
+            return {}, '""'
+        names = self.tables.add("columns needed", self.needed)
+        numbers = range(1, len(self.needed) + 1)
+        positions = self.tables.add(
+            "found in column", [column_position(f"INDEX({names},{n})") for n in numbers]
+        )
+        first_absent = f"INDEX({names},MATCH(0,{positions},0))"
+        message = f'"Not scored: row 1 of Rows needs exactly one column named "&{first_absent}&". "'
+        absent = self.tables.add("problem", [Formula(f'IF(MIN({positions})=0,{message},"")')])
+        column = positions.partition("$2")[0]
+        cells = [f"INDEX({PASTED},ROW(),{column}${number + 1})" for number in numbers]
+        return dict(zip(self.needed, cells, strict=True)), absent
+
+    def _count_rows(self) -> tuple[str, str]:
+        """Return whether a row is in the pasted table, and a cell that warns of too many."""
+        filled = self.scores.add("filled cells", f"COUNTA(INDEX({PASTED},ROW(),0))")
+        number = self.scores.add("row, if filled", f"IF({filled}>0,ROW(),0)")
+        # An empty row above the last is scored as a row of gaps.
+        last = self.tables.add("last row", [Formula(f"MAX({_whole_column(number)})")])
+        is_too_long = f"COUNTA({PASTED})>COUNTA({HEADINGS})+SUM({_whole_column(filled)})"
+        message = (
+            f'"Only the first "&COUNT({_whole_column(filled)})&" rows are scored: '
+            'fill the last row of Scores down. "'
+        )
+        overflow = self.tables.add("problem", [Formula(f'IF({is_too_long},{message},"")')])
+        return f'OR(ROW()<={last},{overflow}<>"")', overflow
+
+
+def _whole_column(cell: str) -> str:
+    letter = cell.removesuffix(ROW)
+    return f"Scores!${letter}:${letter}"
+
+
+def _finding(block: str, marker: str, title: str) -> str:
+    """Return a sentence on the first value in the block that is this marker, and on their count."""
+    count, name = (
+        f"COUNTIF({block},{marker})",
+        f"INDEX({block.replace(ROW, '$1')},MATCH({marker},{block},0))",
+    )
+    others = f'IF({count}>1," and "&({count}-1)&" more","")'
+    return f'IF({count}>0,"{title}: "&{name}&{others}&". ","")'

@@ -1,0 +1,112 @@
+"""Expressions as spreadsheet formulas, and the sheets that those refer to.
+
+Users' text never stands in a formula. It stands in cells of the sheet Tables, as text.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from openpyxl.utils import get_column_letter
+
+from pymoo_fuzzy.export.expressions import (
+    Case,
+    ClassLabel,
+    Column,
+    Expression,
+    Input,
+    IsAmong,
+    IsGap,
+    IsUnknown,
+    Lookup,
+    Writer,
+)
+
+#: Stands for the row's number in a formula of the sheet Scores.
+ROW = "\0"
+#: What a feature's value is instead of a number.
+GAP, UNSEEN, NOT_A_NUMBER = '"gap"', '"unseen"', '"not a number"'
+
+
+class Formula(NamedTuple):
+    """A formula without its equals sign. Any plain string is written as text."""
+
+    text: str
+
+
+class Tables:
+    """Lists that formulas look things up in, each a column under a heading."""
+
+    def __init__(self) -> None:
+        self.columns: list[list[Any]] = []
+
+    def add(self, heading: str, values: Sequence[Any]) -> str:
+        """Add a list, and return its range."""
+        self.columns.append([heading, *values])
+        letter = get_column_letter(len(self.columns))
+        last = f":${letter}${len(values) + 1}" if len(values) > 1 else ""
+        return f"Tables!${letter}$2{last}"
+
+
+class Scores:
+    """The sheet with one row of formulas for each pasted row."""
+
+    def __init__(self, n_reserved: int) -> None:
+        #: Headings and formulas. The first are the results, which are filled in last.
+        self.columns = [("", "")] * n_reserved
+
+    def add(self, heading: str, formula: str) -> str:
+        """Add a column, and return its cell in the current row."""
+        self.columns.append((heading, formula))
+        return f"{get_column_letter(len(self.columns))}{ROW}"
+
+
+class FormulaWriter(Writer):
+    """Writes formulas for the sheet Scores. A category is its number in the list, from 1."""
+
+    space = ""
+
+    def __init__(self, tables: Tables, classes: Sequence[Any]) -> None:
+        #: Where each input and column stands.
+        self.cells: dict[Input | Column, str] = {}
+        self.function_names = {"FLOOR": "INT"}
+        self._tables, self._classes = tables, list(classes)
+        labels = [c if isinstance(c, int | float) and abs(c) < 1e15 else str(c) for c in classes]
+        self._class_range = tables.add("classes", labels)
+
+    def number(self, value: float) -> str:
+        return repr(value).removesuffix(".0").upper()
+
+    def write_special(self, expression: Expression) -> str:
+        match expression:
+            case Column() | Input():
+                return self.cells[expression]
+            case Case(branches, otherwise) if isinstance(otherwise, ClassLabel):
+                return self._first_class(branches, otherwise)
+            case Case(branches, otherwise):
+                tests = "".join(f"IF({self.write(test)},{self.write(x)}," for test, x in branches)
+                return tests + self.write(otherwise) + ")" * len(branches)
+            case Lookup(position, values):
+                entries = self._tables.add(f"by {position.name}", values)
+                return f"INDEX({entries},INT({self.cells[position]})+1)"
+            case IsGap(value):
+                return f"{self.cells[value]}={GAP}"
+            case IsUnknown(value):
+                return f"ISTEXT({self.cells[value]})"
+            case IsAmong(value, labels):
+                numbers = self._tables.add(f"a set of {value.name}", [n + 1 for n in labels])
+                return f"COUNTIF({numbers},{self.cells[value]})>0"
+        raise TypeError(f"{expression!r} is no expression.")
+
+    def _first_class(
+        self, branches: Sequence[tuple[Expression, Any]], otherwise: ClassLabel
+    ) -> str:
+        """Choose without nesting, since IF nests only 64 deep and there may be more classes."""
+        tests = (
+            f"IF({self.write(test)},{n},{len(branches) + 1})"
+            for n, (test, _) in enumerate(branches, 1)
+        )
+        order = [
+            self._classes.index(label) + 1 for (label,) in [*(x for _, x in branches), otherwise]
+        ]
+        listed = ",".join(map(str, order))
+        return f"INDEX({self._class_range},CHOOSE(MIN({','.join(tests)}),{listed}))"
