@@ -62,9 +62,7 @@ def class_indices(classes: Sequence[Any], y: Any, n_rows: int) -> np.ndarray:
         raise ValueError("Each row's class is needed, but y is None.")
     found, codes = learn_classes(y, n_rows)
     if unknown := [label for label in found.tolist() if label not in classes]:
-        raise ValueError(
-            f"{describe_target(y)} holds {unknown[0]!r}, but the classes are {list(classes)}."
-        )
+        raise ValueError(f"y holds {unknown[0]!r}, but the classes are {list(classes)}.")
     return np.array([classes.index(label) for label in found.tolist()])[codes]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
+from pymoo_fuzzy._utils.sections import html_table, text_table
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import describe_condition
@@ -77,7 +78,7 @@ class Audit:
     def to_html(self) -> str:
         """Return an HTML fragment."""
         notes = f"<p>{escape(' '.join(self._notes))}</p>"
-        blocks = [_html_table(self._rule_cells()), notes, _html_table(self._label_cells())]
+        blocks = [html_table(self._rule_cells()), notes, html_table(self._label_cells())]
         return "\n".join(blocks if len(self._named_labels) else blocks[:2])
 
     _repr_html_ = to_html
@@ -85,7 +86,7 @@ class Audit:
     def __repr__(self) -> str:
         # The words go last, where their length does not push the figures apart.
         rules = [[name, *rest, words] for name, words, *rest in self._rule_cells()]
-        blocks = [_text_table(rules), "\n".join(self._notes), _text_table(self._label_cells())]
+        blocks = [text_table(rules), "\n".join(self._notes), text_table(self._label_cells())]
         return "\n\n".join(blocks if len(self._named_labels) else blocks[:2])
 
     def _rule_cells(self) -> list[list[str]]:
@@ -112,11 +113,6 @@ def _unknown_lines(base: KnowledgeBase) -> list[str]:
     return [min(by_rule, f"{wording.MEANS}{'; '.join(degrees)}.", key=len), *categories]
 
 
-def _text_table(cells: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
 def _latex_table(cells: Sequence[Sequence[str]], layout: str) -> str:
     # A tabular cannot break across pages, nor a name at an underscore, unless it is helped to.
     starts = range(1, len(cells), _LATEX_ROWS)
@@ -127,14 +123,3 @@ def _latex_table(cells: Sequence[Sequence[str]], layout: str) -> str:
 
 def _percent(share: float) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
-
-
-def _html_table(cells: Sequence[Sequence[str]]) -> str:
-    def line(row: Sequence[str], tag: str) -> str:
-        parts = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in row)
-        return f"<tr>{''.join(parts)}</tr>"
-
-    body = "\n".join(line(row, "td") for row in cells[1:])
-    # The classes stop a notebook from typesetting what stands between dollar signs.
-    start = '<table class="tex2jax_ignore mathjax_ignore">'
-    return f"{start}\n<thead>{line(cells[0], 'th')}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"

@@ -4,7 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import cloudpickle
 import numpy as np
@@ -23,6 +23,7 @@ from pymoo_fuzzy.driver import fitting
 from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.estimators.audit import Audit
 from pymoo_fuzzy.estimators.explanation import Explanation, explain
+from pymoo_fuzzy.estimators.stability import Stability
 from pymoo_fuzzy.export.sql import to_sql
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.json_format import write_model
@@ -30,6 +31,9 @@ from pymoo_fuzzy.model.operating_point import OperatingPoint, Rows
 from pymoo_fuzzy.model.saved_settings import refuse_unsaved
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.settings import Tuning
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.estimators.validation import Validation
 
 # Parameters that may hold local functions, as several of pymoo's algorithms do.
 _PYMOO_PARAMETERS = (
@@ -177,6 +181,48 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
             pos_label = self._operating_point.pos_label
         point = OperatingPoint(recall, alert_rate, risk, pos_label)
         return self._copy_with(self._fitted_at(point, X, y, sample_weight))
+
+    def validate(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        groups: Any = None,
+        pos_label: Any = None,
+        sample_weight: Any = None,
+    ) -> "Validation":
+        """Measure the model on rows that it did not learn from.
+
+        Parameters
+        ----------
+        X, y
+            The held-out rows and their classes.
+        groups : str, list of str, array-like or DataFrame, optional
+            Also give results for each group: names of columns of `X`, or the columns themselves.
+        pos_label : optional
+            The class of interest. By default that of the threshold, else the rarest in training.
+        sample_weight : array-like of shape (n_samples,), optional
+        """
+        from pymoo_fuzzy.estimators.validation import Validation, group_columns  # slow to import
+
+        with threads(self._n_jobs()):
+            values = self.encode(X)
+            codes = class_indices(self.knowledge_base_.classes, y, len(values))
+            counts = row_counts(sample_weight, len(values))
+            columns = group_columns(groups, X, len(values))
+            return Validation(self.fitted_, values, codes, counts, columns, pos_label)
+
+    def stability(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        n_resamples: int = 20,
+        sample_weight: Any = None,
+        random_state: Any = 0,
+    ) -> Stability:
+        """Fit clones on random halves of the training rows, and compare them with this model."""
+        return Stability(self, X, y, sample_weight, n_resamples, generator(random_state))
 
     def encode(self, X: Any, features: Iterable[int] | None = None) -> np.ndarray:
         """Return rows as the methods of `knowledge_base_` take them.

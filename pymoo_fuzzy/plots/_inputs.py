@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from pymoo_fuzzy._utils.checks import check_integer
-from pymoo_fuzzy.data.targets import learn_classes
+from pymoo_fuzzy.data import targets
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
@@ -45,10 +45,7 @@ def class_indices(base: KnowledgeBase, y: Any, n_rows: int) -> np.ndarray:
     """Return each row's index into the model's classes; without `y`, all rows are one group."""
     if y is None:
         return np.zeros(n_rows, np.int64)
-    found, codes = learn_classes(y, n_rows)
-    if unknown := [label for label in found.tolist() if label not in base.classes]:
-        raise ValueError(f"y holds {unknown[0]!r}, but the classes are {list(base.classes)}.")
-    return np.array([base.classes.index(label) for label in found.tolist()])[codes]
+    return targets.class_indices(base.classes, y, n_rows)
 
 
 def class_colours(model: RuleClassifier) -> np.ndarray:

@@ -1,0 +1,177 @@
+"""Would other rows of the same kind have given the same model?"""
+
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.sections import Section, Sectioned, figure_text
+from pymoo_fuzzy._utils.text import name_text
+from pymoo_fuzzy.data.tables import as_table, column_names_of
+from pymoo_fuzzy.data.targets import class_indices, row_counts
+from pymoo_fuzzy.model.operating_point import positive_class
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.estimators.base import RuleClassifier
+
+_PROBED_ROWS = 2_000
+# Risk "rises" or "falls" with a feature if this share of its effect goes one way.
+_ONE_WAY = 0.9
+_MAX_SHOWN = 30
+
+
+class Stability(Sectioned):
+    """What `stability` found. Print it, show it in a notebook, or read its frames.
+
+    Attributes
+    ----------
+    pos_label
+        The class whose risk the directions describe.
+    features : DataFrame
+        For each feature that any of the models uses: `in_model`, the `direction` of its effect on
+        risk, and the shares of the refitted models in which it is `used`, and in which it also has
+        the `same_direction`.
+    agreement : DataFrame
+        For each resample, on the rows that it left out: the share of decisions that agree with the
+        model's, in `all` and, as in `predicted_<class>`, where the model predicts each class.
+    """
+
+    def __init__(
+        self,
+        model: "RuleClassifier",
+        X: Any,
+        y: Any,
+        counts: Any,
+        n_resamples: int,
+        rng: np.random.Generator,
+    ) -> None:
+        check_integer("n_resamples", n_resamples, 2)
+        predicted, classes = _decisions(model, X), model.knowledge_base_.classes
+        X = _training_columns(model, X)
+        codes, counts = class_indices(classes, y, len(X)), row_counts(counts, len(X))
+        if len(np.unique(codes[counts > 0])) < len(classes):
+            raise ValueError("Stability needs the training rows, with every class among them.")
+        positive = positive_class(model.fitted_.model)
+        probe = X.iloc[rng.choice(len(X), _PROBED_ROWS)]
+        effects, agreement = [], []
+        for _ in range(n_resamples):
+            is_drawn = _random_half(codes, counts, rng)
+            refitted = clone(model).set_params(random_state=int(rng.integers(2**31)))
+            # The first fit has given the warnings.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                refitted.fit(X, y, sample_weight=counts * is_drawn)
+            effects.append(_effects(refitted, probe, positive))
+            agrees, left_out = _decisions(refitted, X) == predicted, counts * ~is_drawn
+            agreement.append(_agreement(agrees, predicted, left_out, len(classes)))
+
+        self.pos_label = classes[positive]
+        self.features = _features(_effects(model, probe, positive), effects)
+        self.agreement = pd.DataFrame(
+            agreement,
+            pd.RangeIndex(n_resamples, name="resample"),
+            ["all", *(f"predicted_{label}" for label in classes)],
+        )
+
+    def sections(self) -> list[Section]:
+        features = [["feature", "in this model", "risk", "used", "in the same direction"]]
+        for name, in_model, direction, *shares in self.features[:_MAX_SHOWN].itertuples():
+            figures = (f"{share:.0%}" for share in shares)
+            features.append([name_text(name), "yes" if in_model else "no", direction, *figures])
+        on_features = (
+            f"The model was fitted again on {len(self.agreement)} random halves of the rows. This "
+            f"is how often each feature returned, and moved the risk of {name_text(self.pos_label)}"
+            " in the same way. Halves support fewer rules, so these figures err on the low side."
+        )
+        if len(self.features) > _MAX_SHOWN:
+            on_features += f" Only the first {_MAX_SHOWN} of {len(self.features):,} are shown."
+        decisions = [["rows", "mean", "lowest"]]
+        for rows, shares in self.agreement.items():
+            name = name_text(rows.replace("_", " ", 1))
+            decisions.append([name, figure_text(shares.mean()), figure_text(shares.min())])
+        on_decisions = (
+            "How often a refitted model decides as this one, on rows that it did not see."
+        )
+        return [
+            Section("Stability of the features", on_features, features),
+            Section("Stability of the decisions", on_decisions, decisions),
+        ]
+
+
+def _training_columns(model: "RuleClassifier", X: Any) -> pd.DataFrame:
+    """Return the columns that the model could choose from, and no others."""
+    names = [partition.name for partition in model.knowledge_base_.partitions]
+    table = pd.DataFrame(as_table(X), copy=False)
+    by_name = model.fitted_.from_frame and hasattr(X, "columns")
+    table = table.set_axis(column_names_of(table) if by_name else names, axis="columns")
+    if absent := [name for name in names if name not in table.columns]:
+        raise ValueError(f"Stability needs every training column, but X lacks {absent}.")
+    return table[names]
+
+
+def _random_half(y: np.ndarray, counts: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return a mask of half of each class.
+
+    Halves vary as much as bootstrap samples do. But those repeat rows, which a learner takes for
+    more evidence, so that even a useless feature would keep returning.
+    """
+    is_drawn = np.zeros(len(y), bool)
+    for code in np.unique(y):
+        is_drawn[rng.permutation(np.flatnonzero((y == code) & (counts > 0)))[::2]] = True
+    return is_drawn
+
+
+def _decisions(model: "RuleClassifier", X: Any) -> np.ndarray:
+    base = model.knowledge_base_
+    return base.decide(base.probabilities(model.encode(X)))
+
+
+def _agreement(
+    agrees: np.ndarray, predicted: np.ndarray, counts: np.ndarray, n_classes: int
+) -> np.ndarray:
+    same, total = (np.bincount(predicted, part, n_classes) for part in (counts * agrees, counts))
+    with np.errstate(invalid="ignore"):  # no such row was left out
+        return np.append(same.sum(), same) / np.append(total.sum(), total)
+
+
+def _effects(model: "RuleClassifier", rows: pd.DataFrame, positive: int) -> dict[str, np.ndarray]:
+    """Give each row its neighbour's value of a feature.
+
+    For each used feature, return the rows' changes in risk, and below them the signs of the
+    changes in value. These are 0 for gaps, and for categories that have no order.
+    """
+    base, values = model.knowledge_base_, np.array(model.encode(rows))
+    risks, effects = base.risks(base.probabilities(values))[:, positive], {}
+    for feature in base.used_features:
+        partition, column = base.partitions[feature], values[:, feature].copy()
+        values[:, feature] = np.roll(column, 1)
+        changes = base.risks(base.probabilities(values))[:, positive] - risks
+        steps = np.nan_to_num(np.sign(values[:, feature] - column)) * partition.ordered
+        effects[partition.name] = np.array([changes, steps])
+        values[:, feature] = column
+    return effects
+
+
+def _features(own: dict[str, np.ndarray], refitted: list[dict[str, np.ndarray]]) -> pd.DataFrame:
+    rows = []
+    for name in dict.fromkeys(name for effects in (own, *refitted) for name in effects):
+        found = [effects[name] for effects in refitted if name in effects]
+        changes, steps = own[name] if name in own else np.mean(found, axis=0)
+        n_same = sum(changes @ effect[0] > 0 for effect in found)
+        shares = len(found) / len(refitted), n_same / len(refitted)
+        rows.append((name, name in own, _direction(changes, steps), *shares))
+    columns = ["feature", "in_model", "direction", "used", "same_direction"]
+    frame = pd.DataFrame(rows, columns=columns).set_index("feature")
+    return frame.sort_values(["in_model", "same_direction", "used"], ascending=False)
+
+
+def _direction(changes: np.ndarray, steps: np.ndarray) -> str:
+    slopes = changes * steps
+    if not slopes.any():
+        return "differs by category" if changes.any() else "no effect"
+    rising = slopes[slopes > 0].sum() / np.abs(slopes).sum()
+    return (
+        "rises" if rising >= _ONE_WAY else "falls" if rising <= 1 - _ONE_WAY else "goes both ways"
+    )

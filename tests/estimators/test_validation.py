@@ -1,0 +1,157 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest, norm
+from sklearn import metrics
+from sklearn.datasets import load_wine
+
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, load_model
+from pymoo_fuzzy.model import intervals
+from pymoo_fuzzy.model.performance import Outcomes
+from tests import tables
+
+X, y = tables.loans()
+X_test, y_test = tables.loans(500, seed=1)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return FuzzyRuleClassifier(random_state=0).fit(X, y).with_threshold(X, y, recall=0.8)
+
+
+@pytest.mark.parametrize("kind", [FuzzyRuleClassifier, ChiClassifier, IntervalClassifier])
+def test_scores_are_scikit_learns_at_the_operating_point(kind):
+    model = kind(random_state=0).fit(X, y).with_threshold(risk=0.3)
+    found = model.validate(X_test, y_test)
+    is_bad, risks, predicted = y_test == "bad", model.predict_risk(X_test), model.predict(X_test)
+    assert found.scores["value"].to_dict() == pytest.approx(
+        {
+            "roc_auc": metrics.roc_auc_score(is_bad, risks[:, 0]),
+            "average_precision": metrics.average_precision_score(is_bad, risks[:, 0]),
+            "recall": metrics.recall_score(is_bad, predicted == "bad"),
+            "precision": metrics.precision_score(is_bad, predicted == "bad"),
+            "false_positive_rate": 1 - metrics.recall_score(~is_bad, predicted == "good"),
+            "alert_rate": np.mean(predicted == "bad"),
+            "balanced_accuracy": metrics.balanced_accuracy_score(y_test, predicted),
+            "accuracy": metrics.accuracy_score(y_test, predicted),
+        }
+    )
+    np.testing.assert_array_equal(found.confusion, metrics.confusion_matrix(y_test, predicted))
+    assert found.held_out
+    with pytest.warns(UserWarning, match="learned from"):
+        assert "held-out" not in str(model.validate(X[::-1], y[::-1])).lower()
+
+
+@pytest.mark.parametrize(("hits", "size"), [(0, 5), (7, 20), (12, 12)])
+def test_rates_have_wilsons_interval(hits, size):
+    expected = binomtest(hits, size).proportion_ci(method="wilson")
+    assert intervals.wilson(hits / size, size)[1:] == pytest.approx(expected)
+
+
+def test_the_interval_of_roc_auc_has_delongs_width():
+    rng = np.random.default_rng(0)
+    is_positive = np.arange(2000) < 500
+    risks = (rng.normal(size=2000) + is_positive).round(1)
+    wins = (np.sign(risks[is_positive, None] - risks[~is_positive]) + 1) / 2
+    variance = wins.mean(axis=1).var(ddof=1) / 500 + wins.mean(axis=0).var(ddof=1) / 1500
+    value, low, high = intervals.roc_auc(is_positive, risks, np.ones(2000))
+    assert value == pytest.approx(wins.mean())
+    assert high - low == pytest.approx(2 * 1.96 * variance**0.5, rel=0.005)
+    assert intervals.roc_auc(np.arange(9) > 5, np.arange(9), np.ones(9)).low < 0.5
+
+
+def test_intervals_hold_the_true_scores_about_as_often_as_they_say():
+    rng = np.random.default_rng(0)
+
+    def scores(size):
+        is_positive = np.arange(size) < size / 10
+        rows = is_positive, rng.normal(size=size) + 1.5 * is_positive, np.ones(size)
+        return intervals.roc_auc(*rows), intervals.average_precision(*rows)
+
+    truth = np.array([norm.cdf(1.5 / 2**0.5), scores(200_000)[1].value])
+    _, lows, highs = np.array([scores(400) for _ in range(200)]).T
+    covered = ((truth >= lows.T) & (truth <= highs.T)).mean(axis=0)
+    assert ((covered > 0.9) & (covered < 0.995)).all()
+
+
+def test_calibration_and_gains_keep_tied_rows_together():
+    risks = np.repeat([0.1, 0.6], [80, 20])
+    is_positive = np.repeat([True, False, True, False], [10, 70, 10, 10])
+    outcomes = Outcomes(is_positive, risks, risks > 0.5, np.ones(100))
+    bands = outcomes.calibration()[["rows", "mean_risk", "observed_rate"]]
+    np.testing.assert_allclose(bands, [[80, 0.1, 0.125], [20, 0.6, 0.5]])
+    expected = [[0.25, 0.5, 2.5], [0.5625, 0.375, 1.875]]
+    np.testing.assert_allclose(outcomes.gains().loc[[0.1, 0.3]], expected)
+
+
+def test_each_rule_is_measured_on_both_sets_of_rows(model):
+    rules, base = model.validate(X_test, y_test).rules, model.knowledge_base_
+    firing = base.firing(model.encode(X_test))
+    is_own = rules["class"].to_numpy()[:, None] == y_test.to_numpy()
+    np.testing.assert_allclose(rules["precision"], np.average(is_own, axis=1, weights=firing))
+    np.testing.assert_allclose(rules["coverage"], firing.mean(axis=1))
+    np.testing.assert_allclose(rules["train_precision"], model.audit().rules["precision"])
+
+
+def test_a_group_scores_as_its_rows_do_alone(model):
+    groups = model.validate(X_test, y_test, groups=["job", "owner"]).groups
+    temps = X_test["job"] == "temp"
+    alone = model.validate(X_test[temps], y_test[temps]).scores["value"][:6]
+    np.testing.assert_allclose(groups.loc[("job", "temp"), alone.index], alone)
+    assert groups.loc[("job", "(missing)"), "rows"] == X_test["job"].isna().sum()
+    for given in ("job", X_test["job"], X_test[["job"]], X_test["job"].tolist()):
+        np.testing.assert_array_equal(
+            model.validate(X_test, y_test, groups=given).groups, groups.loc["job"]
+        )
+
+
+def test_drift_names_the_features_that_moved(model, tmp_path):
+    model.save(tmp_path / "m.json")
+    moved = X_test.assign(income=X_test["income"] * 1.5, job="pilot")
+    drift = load_model(tmp_path / "m.json").validate(moved, y_test).drift
+    assert drift["shift"][["income", "job", "debt"]].tolist() == ["large", "large", "small"]
+    assert drift.loc["job", "unknown"] == 1
+    old, new = (rows["job"].fillna("").value_counts(normalize=True) for rows in (X, X_test))
+    psi = model.validate(X_test, y_test).drift.loc["job", "psi"]
+    assert psi == pytest.approx(((new - old) * np.log(new / old)).sum())
+    assert "large" not in set(model.validate(X_test[:15], y_test[:15]).drift["shift"])
+
+
+def test_weights_count_as_repeated_rows(model):
+    counts = np.random.default_rng(0).integers(0, 4, len(y_test))
+    rows = X_test.index.repeat(counts)
+    weighted = model.validate(X_test, y_test, groups="job", sample_weight=counts)
+    assert str(weighted) == str(model.validate(X_test.loc[rows], y_test[rows], groups="job"))
+
+
+def test_each_of_several_classes_is_set_against_the_rest():
+    X, y = load_wine(return_X_y=True)
+    model = ChiClassifier().fit(X[::2], y[::2])
+    found, risks = model.validate(X[1::2], y[1::2], pos_label=1), model.predict_risk(X[1::2])
+    expected = metrics.roc_auc_score(y[1::2], risks, multi_class="ovr", average=None)
+    np.testing.assert_allclose(found.classes["roc_auc"], expected)
+    assert found.scores.loc["roc_auc", "value"] == pytest.approx(expected[1])
+    assert len(str(found)) < 20_000
+
+
+def test_rows_of_one_class_and_models_without_rules_give_what_they_can(model):
+    found = model.validate(X_test[y_test == "good"], y_test[y_test == "good"])
+    assert found.scores["value"].isna().tolist() == [True] * 3 + [False] * 5
+    assert "nan" not in str(found)
+    with pytest.warns(UserWarning, match="No rule"):
+        empty = FuzzyRuleClassifier.from_knowledge_base(model.knowledge_base_.with_rules([]), X, y)
+    assert "0.500" in str(empty.validate(X_test, y_test))
+
+
+def test_names_stay_text_in_a_notebook(model):
+    found = model.validate(X_test, y_test, groups=pd.Series(["<b>"] * 500, name="<i>"))
+    assert "&lt;b&gt;" in found._repr_html_()
+    assert "<i>" not in found._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("groups", "cause"), [("nope", "no column 'nope'"), (np.zeros(3), "have 3"), ([0, 1], "500")]
+)
+def test_bad_groups_are_named(model, groups, cause):
+    with pytest.raises(ValueError, match=cause):
+        model.validate(X_test, y_test, groups=groups)
