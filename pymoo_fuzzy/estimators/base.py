@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
@@ -237,7 +237,7 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
 
     def to_sql(
         self,
-        table: str | Sequence[str] = "applicants",
+        table: str | tuple[str, ...] = "applicants",
         dialect: str = "sqlite",
         *,
         keep: str | Iterable[str] = (),
@@ -247,7 +247,7 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
 
         Parameters
         ----------
-        table : str or sequence of str
+        table : str or tuple of str
             The table or view to score, or its schema and its name.
         dialect : {"sqlite", "duckdb", "postgresql"}
         keep : str or iterable of str

@@ -1,8 +1,5 @@
 """Lay out the formulas that score a pasted row, and those that say when it cannot be scored."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from pymoo_fuzzy.export.description import Description
 from pymoo_fuzzy.export.expressions import one_line
 from pymoo_fuzzy.export.sheet_inputs import HEADINGS, PASTED, Reader, column_position
@@ -32,7 +29,7 @@ class ScoringSheet:
         A formula that says whether all pasted rows are scored.
     """
 
-    def __init__(self, model: Description, classes: Sequence[Any], kept: list[str]) -> None:
+    def __init__(self, model: Description, kept: list[str]) -> None:
         self.n_results = len(kept) + len(model.outputs) + 1
         self.scores, self.tables = Scores(self.n_results), Tables()
         self.needed = list(
@@ -42,15 +39,11 @@ class ScoringSheet:
         in_use, overflow = self._count_rows()
         active = self.scores.add("is read", f'AND({in_use},{absent}="")')
 
-        reader, writer = (
-            Reader(self.scores, self.tables, active),
-            FormulaWriter(self.tables, classes),
-        )
+        reader, writer = Reader(self.scores, self.tables, active), FormulaWriter(self.tables)
         readings = [reader.value(value, cells[value.partition.name]) for value in model.inputs]
         for value, reading in zip(model.inputs, readings, strict=True):
-            writer.cells[value] = self.scores.add(
-                value.partition.name, f'IF({active},{reading},"")'
-            )
+            heading = f"{value.name}: {one_line(value.partition.name)}"
+            writer.cells[value] = self.scores.add(heading, f'IF({active},{reading},"")')
         values = list(writer.cells.values()) or [active]
         block = f"{values[0]}:{values[-1]}"
         scored = self.scores.add("is scored", f"AND({active},COUNTIF({block},{NOT_A_NUMBER})=0)")
@@ -60,16 +53,17 @@ class ScoringSheet:
             formula = f'IF({scored},{writer.write(column.expression)},"")'
             writer.cells[column] = self.scores.add(heading, formula)
 
+        names = self.tables.add("features", [v.partition.name for v in model.inputs] or [""])
         findings = (
-            _finding(block, NOT_A_NUMBER, "Not scored, not a number"),
-            _finding(block, GAP, "Missing"),
-            _finding(block, UNSEEN, "Not seen in training"),
+            _finding(block, names, NOT_A_NUMBER, "Not scored, not a number"),
+            _finding(block, names, GAP, "Missing"),
+            _finding(block, names, UNSEEN, "Not seen in training"),
         )
         note = f'IF({in_use},TRIM({absent}&{overflow}&{"&".join(findings)}),"")'
         self.scores.columns[: self.n_results] = [
             *((n, f'IF({active},IF(ISBLANK({cells[n]}),"",{cells[n]}),"")') for n in kept),
             *((c.name, f'IF({scored},{writer.write(c.expression)},"")') for c in model.outputs),
-            ("note", note),
+            ("scoring note" if "note" in kept else "note", note),
         ]
         self.status = f'IF({absent}&{overflow}="","Ready to score.",{absent}&{overflow})'
 
@@ -109,11 +103,8 @@ def _whole_column(cell: str) -> str:
     return f"Scores!${letter}:${letter}"
 
 
-def _finding(block: str, marker: str, title: str) -> str:
+def _finding(block: str, names: str, marker: str, title: str) -> str:
     """Return a sentence on the first value in the block that is this marker, and on their count."""
-    count, name = (
-        f"COUNTIF({block},{marker})",
-        f"INDEX({block.replace(ROW, '$1')},MATCH({marker},{block},0))",
-    )
+    count, name = f"COUNTIF({block},{marker})", f"INDEX({names},MATCH({marker},{block},0))"
     others = f'IF({count}>1," and "&({count}-1)&" more","")'
     return f'IF({count}>0,"{title}: "&{name}&{others}&". ","")'

@@ -65,13 +65,11 @@ class FormulaWriter(Writer):
 
     space = ""
 
-    def __init__(self, tables: Tables, classes: Sequence[Any]) -> None:
+    def __init__(self, tables: Tables) -> None:
         #: Where each input and column stands.
         self.cells: dict[Input | Column, str] = {}
         self.function_names = {"FLOOR": "INT"}
-        self._tables, self._classes = tables, list(classes)
-        labels = [c if isinstance(c, int | float) and abs(c) < 1e15 else str(c) for c in classes]
-        self._class_range = tables.add("classes", labels)
+        self._tables = tables
 
     def number(self, value: float) -> str:
         return repr(value).removesuffix(".0").upper()
@@ -101,12 +99,12 @@ class FormulaWriter(Writer):
         self, branches: Sequence[tuple[Expression, Any]], otherwise: ClassLabel
     ) -> str:
         """Choose without nesting, since IF nests only 64 deep and there may be more classes."""
-        tests = (
-            f"IF({self.write(test)},{n},{len(branches) + 1})"
-            for n, (test, _) in enumerate(branches, 1)
-        )
-        order = [
-            self._classes.index(label) + 1 for (label,) in [*(x for _, x in branches), otherwise]
-        ]
-        listed = ",".join(map(str, order))
-        return f"INDEX({self._class_range},CHOOSE(MIN({','.join(tests)}),{listed}))"
+        labels = [result.label for _, result in branches] + [otherwise.label]
+        listed = self._tables.add("classes, by priority", list(map(_cell_value, labels)))
+        tests = (f"IF({self.write(t)},{n},{len(labels)})" for n, (t, _) in enumerate(branches, 1))
+        return f"INDEX({listed},MIN({','.join(tests)}))"
+
+
+def _cell_value(label: Any) -> Any:
+    """Return a class as a number if a spreadsheet's 15 digits hold it, and otherwise as text."""
+    return label if isinstance(label, int | float) and abs(label) < 1e15 else str(label)

@@ -1,7 +1,7 @@
 """A model as one SQL SELECT."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pymoo_fuzzy._utils.checks import check_option
@@ -30,7 +30,7 @@ _WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|[^ '"])+""")
 
 def to_sql(
     knowledge_base: KnowledgeBase,
-    table: str | Sequence[str],
+    table: str | tuple[str, ...],
     dialect: str,
     *,
     keep: str | Iterable[str] = (),
@@ -42,9 +42,9 @@ def to_sql(
     writer, kept = _SqlWriter(engine), model.kept_columns(keep)
     sources = _source_names(knowledge_base, columns or {}, engine)
     _check_output_names([column.name for column in model.outputs], engine)
-    path = [table] if isinstance(table, str) else list(table)
-    if not path:
-        raise ValueError("table must be a name, or a schema and a name.")
+    path = list(table) if isinstance(table, tuple | list) else [table]
+    if not path or not all(isinstance(part, str) for part in path):
+        raise ValueError(f"table must be a name, or a schema and a name; got {table!r}.")
 
     # SQLite takes an unknown name in quotes for a text, unless the table's name comes first.
     passed = [Item(f"t.{engine.identifier(name)}", f"kept_{n}") for n, name in enumerate(kept, 1)]

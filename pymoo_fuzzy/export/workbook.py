@@ -52,7 +52,7 @@ def write_workbook(
         check_integer("n_rows", n_rows, 1, _MAX_ROWS)
     model = Description(knowledge_base)
     _check_size("columns", sum(len(stage.columns) for stage in model.stages), _MAX_COLUMNS)
-    scoring = ScoringSheet(model, knowledge_base.classes, model.kept_columns(keep))
+    scoring = ScoringSheet(model, model.kept_columns(keep))
     headings, formulas = zip(*scoring.scores.columns, strict=True)
     lengths = [len(formula.replace(ROW, str(n_rows or _DEFAULT_ROWS))) + 1 for formula in formulas]
     n_rows = n_rows or max(min(_DEFAULT_ROWS, _DEFAULT_SIZE // sum(lengths)), 1)
