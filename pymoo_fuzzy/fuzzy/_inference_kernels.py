@@ -9,7 +9,8 @@ from pymoo_fuzzy._utils.compile import kernel
 # How degrees join into a firing. LOG_PRODUCT is the product, in logarithms throughout.
 PRODUCT, MINIMUM, LUKASIEWICZ, LOG_PRODUCT = 0, 1, 2, 3
 # What is collected: scores by sum or maximum (groups × rows), or firing totals (classes × rules).
-SUM, MAXIMUM, TOTALS = 0, 1, 2
+# WINNER is MAXIMUM in the first half of the groups, and 1 + the rule that gave it in the second.
+SUM, MAXIMUM, TOTALS, WINNER = 0, 1, 2, 3
 # The kinds of term.
 TRAPEZOID, CURVE, CATEGORIES, IS_MISSING = 0, 1, 2, 3
 # The columns of a term's integer row. A tabulated term has its knots, then its degrees, in one
@@ -152,6 +153,10 @@ def infer(
                     new = firings[alive, j] + weight if logarithmic else firings[alive, j] * weight
                     if collect == MAXIMUM:
                         new = new if new > old else old
+                    elif collect == WINNER:
+                        if new <= old:
+                            continue
+                        out[variant, groups[rule] + out.shape[1] // 2, place] = rule + 1
                     elif not logarithmic:
                         new += old
                     elif old > nothing:

@@ -57,6 +57,14 @@ class Engine:
         parts = self._run(values, collect, groups, n_groups, weights, shapes)
         return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=2)
 
+    def winners(
+        self, values: np.ndarray, groups: np.ndarray, n_groups: int, weights: np.ndarray
+    ) -> np.ndarray:
+        """Return each group's strongest rule, or -1 if none fires: (n_groups, n_samples)."""
+        parts = self._run(values, kernels.WINNER, groups, 2 * n_groups, weights, None)
+        numbers = np.concatenate([part[0, n_groups:] for part in parts], axis=1)
+        return np.maximum(numbers, 0).astype(np.int64) - 1
+
     def firing(self, values: np.ndarray) -> np.ndarray:
         """Return rules × rows, in logarithms if `logarithmic` is set."""
         return self.scores(values, np.arange(self.n_rules), self.n_rules, np.ones(self.n_rules))[0]
