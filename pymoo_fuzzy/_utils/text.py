@@ -13,6 +13,24 @@ def number_text(value: float, digits: int = 15) -> str:
     return f"{value:,.15g}" if abs(value) >= _GROUPED_FROM else f"{value:.15g}"
 
 
+def value_text(value: float) -> str:
+    """Return a cell's number: in full if someone could have typed it, or else without its noise."""
+    if float(f"{value:.15g}") == value:
+        return number_text(value)
+    return number_text(value, min(max(len(f"{abs(value):.0f}") + 3, 7), 15))
+
+
+def digits_apart(a: float, b: float, digits: int = 3) -> int:
+    """Return how many significant digits, from `digits` up, tell two numbers apart."""
+    enough = (n for n in range(digits, 16) if number_text(a, n) != number_text(b, n))
+    return next(enough, digits)
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 rule" or "1,200 rules"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def name_text(name: object, unclear: str | None = None) -> str:
     """Return a name as it is, or in quotes if part of it is invisible or matches `unclear`."""
     text = str(name)

@@ -82,7 +82,8 @@ def explain(model: str, data: str, rows: list[int] | None) -> None:
     X = X.loc[rows] if rows else X
     fitted.encode(X)  # a bad row stops the command before anything is printed
     for start in range(0, len(X), _EXPLAINED_AT_ONCE):
-        print(fitted.explain(X.iloc[start : start + _EXPLAINED_AT_ONCE]), end="\n\n")
+        for text in fitted.explain(X.iloc[start : start + _EXPLAINED_AT_ONCE]).paragraphs():
+            print(text, end="\n\n")
 
 
 def study(

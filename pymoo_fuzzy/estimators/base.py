@@ -22,7 +22,7 @@ from pymoo_fuzzy.data.unknown import Finding, find_unknown, row_notes, warn_of
 from pymoo_fuzzy.driver import fitting
 from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.estimators.audit import Audit
-from pymoo_fuzzy.estimators.explanation import Explanation, explain
+from pymoo_fuzzy.estimators.explanation import Explanation
 from pymoo_fuzzy.estimators.stability import Stability
 from pymoo_fuzzy.export.sql import to_sql
 from pymoo_fuzzy.model.fitted import Fitted
@@ -112,8 +112,8 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
         """Return why each row gets its class. Print the result, or read its frames."""
         values, findings = self._checked_rows(X)
         index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(values))
-        notes = row_notes(findings, len(values))
-        return explain(self.knowledge_base_, self.classes_, values, index, notes)
+        # Most of the frames are made later, by when the caller may have changed X.
+        return Explanation(self.knowledge_base_, self.classes_, values.copy("K"), index, findings)
 
     def audit(self) -> Audit:
         """Return the rules with their statistics, and what each label means."""

@@ -1,27 +1,47 @@
 """Why each row gets its class."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.text import counted
+from pymoo_fuzzy._utils.threads import row_chunks
+from pymoo_fuzzy.data.unknown import Finding, row_notes
+from pymoo_fuzzy.estimators import explanation_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import describe_condition
+from pymoo_fuzzy.fuzzy.shares import FeatureShares
+from pymoo_fuzzy.limits import MAX_FEATURES
 
 # How many firings are held at once.
 _CHUNK_NUMBERS = 2_000_000
 
 
-@dataclass(frozen=True, repr=False)
 class Explanation:
-    """The reasons for some predictions. `print` gives them in words.
+    """The reasons for some predictions. `print` gives the first rows' in words.
 
-    Every frame has one entry for each row, under the rows' own index, except `rules`.
+    Every frame has one entry for each row, under the rows' own index, except `rules`. Each is made
+    when it is first read.
 
     Attributes
     ----------
     predictions : Series
+    features : DataFrame
+        Each feature's share of the decision, positive towards the predicted class. A row's shares
+        add up to its entry in `margins` less that in `average_margins`.
+    rivals : Series
+        The likeliest class other than the predicted one.
+    margins : Series
+        The predicted class's score less the rival's: log-odds, or votes.
+    average_margins : Series
+        The same two classes' margin for the average row, which meets each condition to its mean
+        degree.
+    share_meaning : str
+        What this model's shares are, in words.
     values : DataFrame
         The features that the rules use.
     memberships : DataFrame
@@ -41,83 +61,171 @@ class Explanation:
         Each row's gaps, unfamiliar categories and far-out values, in words.
     """
 
-    predictions: pd.Series
-    values: pd.DataFrame
-    memberships: pd.DataFrame
-    rules: pd.DataFrame
-    baseline: pd.Series
-    scores: pd.DataFrame
-    probabilities: pd.DataFrame
-    risks: pd.DataFrame
-    knowledge_base: KnowledgeBase
-    notes: pd.Series
+    def __init__(
+        self,
+        knowledge_base: KnowledgeBase,
+        classes: np.ndarray,
+        values: np.ndarray,
+        index: pd.Index,
+        findings: Sequence[Finding],
+    ) -> None:
+        self.knowledge_base = knowledge_base
+        self._classes, self._values, self._index, self._findings = classes, values, index, findings
+
+    @cached_property
+    def predictions(self) -> pd.Series:
+        return pd.Series(self._classes[self._decided], self._index, name=self.knowledge_base.target)
+
+    @cached_property
+    def features(self) -> pd.DataFrame:
+        base = self.knowledge_base
+        _warn_without_means(base, stacklevel=4)
+        shares = np.zeros((len(base.partitions), len(self._index)))
+        shares[base.used_features] = self._shares
+        return pd.DataFrame(shares.T, self._index, [p.name for p in base.partitions], copy=False)
+
+    @cached_property
+    def rivals(self) -> pd.Series:
+        return pd.Series(self._classes[self._rivals], self._index)
+
+    @cached_property
+    def margins(self) -> pd.Series:
+        scores, rows = self.scores.to_numpy(), np.arange(len(self._index))
+        return pd.Series(scores[rows, self._decided] - scores[rows, self._rivals], self._index)
+
+    @cached_property
+    def average_margins(self) -> pd.Series:
+        scores = self._sharing.average_scores
+        return pd.Series(scores[self._decided] - scores[self._rivals], self._index)
+
+    @property
+    def share_meaning(self) -> str:
+        return explanation_text.share_meaning(self.knowledge_base, self._sharing.is_shapley)
+
+    @cached_property
+    def values(self) -> pd.DataFrame:
+        used = ((f, self.knowledge_base.partitions[f]) for f in self.knowledge_base.used_features)
+        return pd.DataFrame({p.name: p.decode(self._values[:, f]) for f, p in used}, self._index)
+
+    @cached_property
+    def memberships(self) -> pd.DataFrame:
+        base = self.knowledge_base
+        conditions = [describe_condition(c, base.partitions) for c in base.conditions]
+        return pd.DataFrame(base.memberships(self._values).T, self._index, conditions)
+
+    @cached_property
+    def rules(self) -> pd.DataFrame:
+        return _fired_rules(self.knowledge_base, self._classes, self._values)
+
+    @cached_property
+    def baseline(self) -> pd.Series:
+        base = self.knowledge_base
+        return pd.Series(base.baseline if base.log_odds else 0.0, self._classes)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        return pd.DataFrame(self.knowledge_base.scores(self._values), self._index, self._classes)
+
+    @cached_property
+    def probabilities(self) -> pd.DataFrame:
+        return pd.DataFrame(self._probabilities, self._index, self._classes)
+
+    @cached_property
+    def risks(self) -> pd.DataFrame:
+        risks = self.knowledge_base.risks(self._probabilities)
+        return pd.DataFrame(risks, self._index, self._classes)
+
+    @cached_property
+    def notes(self) -> pd.Series:
+        return pd.Series(row_notes(self._findings, len(self._index)), self._index)
+
+    def reasons(self, n: int = 3) -> pd.DataFrame:
+        """Return each row's `n` features with the largest shares towards its class.
+
+        The columns are `reason_1` (a feature's name), `share_1`, `reason_2` and so on. They are
+        missing where fewer features speak for the decision.
+        """
+        check_integer("The number of reasons", n, 1, MAX_FEATURES)
+        base, columns = self.knowledge_base, {}
+        _warn_without_means(base, stacklevel=3)
+        names = [base.partitions[feature].name for feature in base.used_features]
+        for rank, (places, shares) in enumerate(zip(*_largest(self._shares, n), strict=True), 1):
+            columns[f"reason_{rank}"] = pd.Categorical.from_codes(places, names)
+            columns[f"share_{rank}"] = shares
+        return pd.DataFrame(columns, self._index, copy=False)
 
     def paragraphs(self) -> Iterator[str]:
         """Yield each row's explanation in words."""
-        base, partitions = self.knowledge_base, self.knowledge_base.partitions
-        words = self.memberships.columns.tolist()
-        term_of = {condition: term for term, condition in enumerate(base.engine.conditions)}
-        cells = {f: self.values[partitions[f].name].tolist() for f in base.used_features}
-        degrees, scores = self.memberships.to_numpy(), self.scores.to_numpy()
-        probabilities, risks = self.probabilities.to_numpy(), self.risks.to_numpy()
-        fired = self.rules[["rule", "firing", "contribution"]].to_numpy()
-        starts = self.rules["row"].to_numpy().searchsorted(np.arange(len(scores) + 1))
-        for row, (name, predicted) in enumerate(self.predictions.items()):
-            lines = [f"Row {name}: {base.target} is {predicted}"]
-            for number, firing, contribution in fired[starts[row] : starts[row + 1]].tolist():
-                rule = base.rules[int(number) - 1]
-                effect = f"adds {contribution:.4g} to" if contribution else "does not add to"
-                lines.append(
-                    f"  R{number:.0f} {effect} {base.classes[rule.consequent]} "
-                    f"(firing {firing:.3g} × weight {rule.weight:.4g})"
-                )
-                for condition in rule.conditions:
-                    term, value = term_of[condition], cells[condition.feature][row]
-                    shown = f"{value:.6g}" if isinstance(value, float) else value
-                    shown = "missing" if pd.isna(value) else shown
-                    lines.append(f"    {words[term]}: {degrees[row, term]:.3g} (value {shown})")
-            if note := self.notes.iat[row]:
-                lines.append(f"  Note: {note}.")
-            if starts[row] == starts[row + 1]:
-                lines.append("  No rule fired, so this is the default class.")
-            for k, label in enumerate(base.classes):
-                start = f" (from {base.baseline[k]:.4g})" if base.log_odds else ""
-                lines.append(
-                    f"  {label}: score {scores[row, k]:.4g}{start}, "
-                    f"probability {probabilities[row, k]:.3f}, risk {risks[row, k]:.1%}"
-                )
-            yield "\n".join(lines)
+        for start in range(0, len(self._index), size := _chunk_rows(self.knowledge_base)):
+            yield from self._paragraphs_of(slice(start, start + size))
 
     def __repr__(self) -> str:
-        return "\n\n".join(self.paragraphs())
+        shown = slice(explanation_text.MAX_PRINTED_ROWS)
+        blocks = list(self._paragraphs_of(shown))
+        if hidden := len(self._index) - len(blocks):
+            blocks.append(f"... and {counted(hidden, 'more row')}; paragraphs() yields them all.")
+        return "\n\n".join([*blocks, self.share_meaning])
+
+    def _paragraphs_of(self, rows: slice) -> Iterator[str]:
+        findings = [finding._replace(rows=finding.rows[rows]) for finding in self._findings]
+        part = Explanation(
+            self.knowledge_base, self._classes, self._values[rows], self._index[rows], findings
+        )
+        part._sharing = self._sharing
+        return explanation_text.paragraphs(part, part._values, part._shares)
+
+    @cached_property
+    def _probabilities(self) -> np.ndarray:
+        return self.knowledge_base.probabilities(self._values)
+
+    @cached_property
+    def _decided(self) -> np.ndarray:
+        return self.knowledge_base.decide(self._probabilities)
+
+    @cached_property
+    def _rivals(self) -> np.ndarray:
+        if len(self._classes) == 2:
+            return 1 - self._decided
+        others = self._probabilities.copy()
+        others[np.arange(len(others)), self._decided] = -1
+        return others.argmax(axis=1)
+
+    @cached_property
+    def _sharing(self) -> FeatureShares:
+        return FeatureShares(self.knowledge_base)
+
+    @cached_property
+    def _shares(self) -> np.ndarray:
+        return self._sharing.of(self._values, self._decided, self._rivals)
 
 
-def explain(
-    base: KnowledgeBase, classes: np.ndarray, values: np.ndarray, index: pd.Index, notes: np.ndarray
-) -> Explanation:
-    """Explain encoded rows."""
-    probabilities = base.probabilities(values)
-    conditions = [describe_condition(c, base.partitions) for c in base.engine.conditions]
-    shown = {
-        base.partitions[f].name: base.partitions[f].decode(values[:, f]) for f in base.used_features
-    }
-    return Explanation(
-        predictions=pd.Series(classes[base.decide(probabilities)], index, name=base.target),
-        values=pd.DataFrame(shown, index),
-        memberships=pd.DataFrame(base.memberships(values).T, index, conditions),
-        rules=_fired_rules(base, classes, values),
-        baseline=pd.Series(base.baseline if base.log_odds else 0.0, classes),
-        scores=pd.DataFrame(base.scores(values), index, classes),
-        probabilities=pd.DataFrame(probabilities, index, classes),
-        risks=pd.DataFrame(base.risks(probabilities), index, classes),
-        knowledge_base=base,
-        notes=pd.Series(notes, index),
-    )
+def _warn_without_means(base: KnowledgeBase, stacklevel: int) -> None:
+    if base.rules and not base.means:
+        warnings.warn(explanation_text.NO_MEANS, UserWarning, stacklevel=stacklevel)
+
+
+def _largest(shares: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the places and sizes of each column's `n` largest positive shares, or -1 and NaN."""
+    places, sizes = np.full((n, shares.shape[1]), -1), np.full((n, shares.shape[1]), np.nan)
+    for rows in row_chunks(shares.shape[1]):
+        left = shares[:, rows].T.copy()
+        everyone = np.arange(len(left))
+        for rank in range(min(n, len(shares))):
+            best = left.argmax(axis=1)
+            size = left[everyone, best]
+            places[rank, rows] = np.where(size > 0, best, -1)
+            sizes[rank, rows] = np.where(size > 0, size, np.nan)
+            left[everyone, best] = 0
+    return places, sizes
+
+
+def _chunk_rows(base: KnowledgeBase) -> int:
+    return max(_CHUNK_NUMBERS // max(base.n_rules, len(base.conditions), 100), 1)
 
 
 def _fired_rules(base: KnowledgeBase, classes: np.ndarray, values: np.ndarray) -> pd.DataFrame:
     logarithmic, parts = base.engine.logarithmic, []
-    size = max(_CHUNK_NUMBERS // max(base.n_rules, 1), 1)
+    size = _chunk_rows(base)
     for start in range(0, len(values), size):
         matrix = base.engine.firing(values[start : start + size]).T
         rows, rules = np.nonzero(matrix > (-np.inf if logarithmic else 0))

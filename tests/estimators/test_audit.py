@@ -5,7 +5,6 @@ from imblearn.over_sampling import SMOTE
 
 from pymoo_fuzzy import FuzzyRuleClassifier, Labels, TrainingSet
 from tests import reference
-from tests.operating_points import at_risk
 
 
 def test_statistics_count_real_rows_only(loans):
@@ -36,7 +35,7 @@ def test_labels_are_given_in_the_features_own_units():
 def test_ramps_need_no_table_and_all_else_that_the_printed_model_says_is_there(loans):
     rules = ["IF debt is high (0.2 to 0.45) AND job is not temp THEN bad (weight 2)"]
     base = TrainingSet.from_table(*loans).knowledge_base(rules, log_odds=True)
-    model = at_risk(FuzzyRuleClassifier.from_knowledge_base(base, *loans), "bad", 0.25)
+    model = FuzzyRuleClassifier.from_knowledge_base(base, *loans).with_threshold(risk=0.25)
     audit = model.audit()
     assert audit.labels.iloc[0, :4].tolist() == ["debt", "high (0.2 to 0.45)", 0.2, 0.45]
     for text in (str(audit), audit.to_html(), audit.to_latex()):

@@ -1,41 +1,51 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 
 from pymoo_fuzzy import ChiClassifier
 from pymoo_fuzzy.plots import plot_explanation
+from pymoo_fuzzy.plots._style import BLUE, RED
 
 ROW = {"a_b%": 8.5, "<b>": "$x$", "=1+1": 10.0}
 
 
 def bars(ax):
     names = [text.get_text() for text in ax.get_yticklabels()]
-    return names, np.array([(bar.get_x(), bar.get_width()) for bar in ax.containers[0]])
+    return dict(zip(names, (bar.get_width() for bar in ax.containers[0]), strict=True))
 
 
 @pytest.mark.parametrize("row", [ROW, pd.Series(ROW), pd.DataFrame([ROW])])
-def test_bars_add_up_to_each_score(written, row, ax, words):
-    names, spans = bars(plot_explanation(written(), row, ax))
-    assert names[:4] == [
-        "Baseline",
-        "R2: <b> is \\$x\\$\n=1+1 is High (10)",
-        "R1: a_b% is High (8.5)",
-        "Score of _bad",
-    ]
+def test_bars_are_the_features_shares(written, row, ax, words):
+    shares = written().explain(pd.DataFrame([ROW])).features.iloc[0]
+    assert bars(plot_explanation(written(), row, ax)) == {
+        "a_b% = 8.5": shares["a_b%"],
+        r"<b> = \$x\$": shares["<b>"],
+        "=1+1 = 10": shares["=1+1"],
+    }
     assert ax.get_title("left") == "Why class is _bad"
-    expected = [(0, -1), (-1, 2), (1, 1.5), (0, 2.5), (0, 0), (0, 0.15), (0, 0.15)]
-    assert spans == pytest.approx(np.array(expected))
-    assert f"Probability {1 / (1 + np.exp(0.15 - 2.5)):.3f}" in words(ax)
+    assert "Log-odds of _bad over \\$ok\\$: 2.35," in words(ax)
 
 
-def test_many_rules_and_classes_are_summed_and_counted(ax, words):
-    X = np.random.default_rng(0).uniform(size=(900, 5))
-    model = ChiClassifier(reasoning="additive", rule_weight="none").fit(X, (X[:, 0] * 4).round())
-    names, spans = bars(plot_explanation(model, X[0].tolist(), ax))
-    assert names[0].endswith("and 3 more conditions")
-    assert names[5].endswith("other rules")
-    assert spans[:6, 1].sum() == pytest.approx(model.knowledge_base_.scores(X[:1]).max())
-    assert "likeliest 3 of 5 classes" in words(ax)
+def test_a_feature_against_has_the_rivals_colour_and_the_title_follows_the_operating_point(
+    written, ax, words
+):
+    plot_explanation(written().with_threshold(risk=0.001), ROW | {"a_b%": 1}, ax)
+    assert ax.get_title("left") == "Why class is _bad"
+    assert "reaches the operating point of 0.1%" in words(ax)
+    colours = [to_hex(bar.get_facecolor()).upper() for bar in ax.containers[0]]
+    assert colours == [RED, RED, BLUE]
+    assert list(bars(ax))[-1] == "a_b% = 1"
+
+
+def test_many_features_are_summed_and_counted(ax):
+    X = np.random.default_rng(0).uniform(size=(300, 30))
+    model = ChiClassifier().fit(X, (X[:, 0] * 4).round())
+    found, why = bars(plot_explanation(model, X[0].tolist(), ax)), model.explain(X[:1])
+    assert list(found)[7].endswith("other features")
+    assert sum(found.values()) == pytest.approx(
+        why.margins[0] - why.average_margins[0], rel=1e-9, abs=0
+    )
 
 
 def test_a_row_that_fires_nothing_says_so(written, ax, words):

@@ -4,7 +4,6 @@ import pytest
 
 from pymoo_fuzzy import ChiClassifier
 from pymoo_fuzzy.plots import plot_surface
-from tests.operating_points import at_risk
 
 
 def cells(ax):
@@ -27,7 +26,7 @@ def test_colours_are_the_predictions_at_the_typical_values(written, table, categ
 
 def test_colours_follow_the_operating_point(written, table, ax):
     rules = ["IF a_b% is high (2 to 9) THEN _bad (weight 3)", "IF =1+1 is High THEN _bad"]
-    model = at_risk(written(rules), "_bad", 0.9)
+    model = written(rules).with_threshold(risk=0.9)
     centres, is_red = cells(plot_surface(model, table[0], features=["a_b%", "=1+1"], ax=ax))
     rows = pd.DataFrame(centres, columns=["a_b%", "=1+1"])
     assert is_red.tolist() == (model.predict(rows) == "_bad").tolist()

@@ -1,0 +1,169 @@
+"""An explanation in words, of a length that does not grow with the model."""
+
+from collections.abc import Iterator
+from textwrap import shorten
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pymoo_fuzzy._utils.text import counted, digits_apart, name_text, number_text, value_text
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Partition
+from pymoo_fuzzy.fuzzy.rules import describe_condition
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.estimators.explanation import Explanation
+
+MAX_PRINTED_ROWS = 20
+NO_RULE = "No rule fired, so this is the default class."
+NO_MEANS = (
+    "This model holds no mean degrees, so shares start from a row that meets no condition, and a "
+    "rule that a row fails is never a reason. Fit it again, or pass its knowledge_base_ and the "
+    "training rows to FuzzyRuleClassifier.from_knowledge_base."
+)
+
+_MAX_FOR, _MAX_AGAINST, _MAX_RULES, _MAX_CONDITIONS, _MAX_CLASSES, _MAX_NOTES = 4, 2, 3, 3, 3, 6
+_MAX_CONDITION_LETTERS = 100
+
+
+def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> Iterator[str]:
+    """Yield the words for each row, given its encoded values and its used features' shares."""
+    base, target = why.knowledge_base, name_text(why.knowledge_base.target)
+    probabilities, risks = why.probabilities.to_numpy(), why.risks.to_numpy()
+    fired = why.rules.loc[why.rules["contribution"] > 0, ["row", "rule", "firing"]].to_numpy()
+    starts = fired[:, 0].searchsorted(np.arange(len(values) + 1))
+    words = [describe_condition(c, base.partitions) for c in base.conditions]
+    words = [shorten(text, _MAX_CONDITION_LETTERS, placeholder=" ...") for text in words]
+    degrees = why.memberships.to_numpy()
+    term_of = {condition: term for term, condition in enumerate(base.conditions)}
+    columns = why.rivals, why.margins, why.average_margins, why.notes, why.predictions
+    for row, (name, rival, margin, average, note, predicted) in enumerate(
+        zip(why.predictions.index, *columns, strict=True)
+    ):
+        lines = _reason_lines(base, values[row], shares[:, row], name_text(predicted))
+        lines += note_lines(note)
+        lines.append(margin_line(base, predicted, rival, margin, average))
+        lines += decision_lines(base, probabilities[row], risks[row])
+        own = fired[starts[row] : starts[row + 1]]
+        for _, number, firing in own[:_MAX_RULES].tolist():
+            rule = base.rules[int(number) - 1]
+            terms = [term_of[condition] for condition in rule.conditions[:_MAX_CONDITIONS]]
+            parts = [f"{words[term]} [{degrees[row, term]:.3g}]" for term in terms]
+            if hidden := len(rule.conditions) - len(terms):
+                parts.append(counted(hidden, "more condition"))
+            lines.append(
+                f"R{number:.0f} adds {firing * rule.weight:.3g} to "
+                f"{name_text(base.classes[rule.consequent])}: {' AND '.join(parts)}"
+            )
+        if len(own) > _MAX_RULES:
+            lines.append(f"... and {counted(len(own) - _MAX_RULES, 'weaker rule')}.")
+        if not len(own):
+            lines.append(NO_RULE)
+        yield "\n  ".join([f"Row {name_text(name)}: {target} is {name_text(predicted)}", *lines])
+
+
+def ranked_facts(
+    base: KnowledgeBase, values: np.ndarray, shares: np.ndarray, sign: int, limit: int
+) -> list[tuple[str, float]]:
+    """Return a row's largest shares of one sign with their words, and then the others' sum."""
+    places = np.argsort(-sign * shares, kind="stable")[: np.count_nonzero(sign * shares > 0)]
+    shown = places if len(places) <= limit + 1 else places[:limit]
+    facts = []
+    for place in shown:
+        feature = base.used_features[place]
+        facts.append((fact_text(base.partitions[feature], values[feature]), shares[place]))
+    if len(rest := places[len(shown) :]):
+        facts.append((counted(len(rest), "other feature"), shares[rest].sum()))
+    return facts
+
+
+def fact_text(partition: Partition, value: float) -> str:
+    """Return a feature with an encoded value, such as "debt = 52"."""
+    name = name_text(partition.name)
+    if partition.unknown(np.array(value)):
+        return f"{name} is {'missing' if np.isnan(value) else 'not seen in training'}"
+    return f"{name} = {cell_text(partition, value)}"
+
+
+def cell_text(partition: Partition, value: float) -> str:
+    """Return an encoded value that is known, as the user would write it."""
+    if isinstance(partition, CategoricalPartition):
+        return partition.names((int(value),))[0]
+    return value_text(value)
+
+
+def share_meaning(base: KnowledgeBase, is_shapley: bool) -> str:
+    """Return what a model's shares are, and what they add up to."""
+    unit = "log-odds" if base.log_odds else "lead in votes"
+    text = f"Shares add up to the row's {unit} less the average row's."
+    if not is_shapley and base.reasoning == "winning":
+        text += " They come from each class's strongest rules, for this row and the average row."
+    elif not is_shapley:
+        text += " Long rules are shared in proportion to their conditions' degrees."
+    return f"{text} {NO_MEANS}" if base.rules and not base.means else text
+
+
+def margin_line(
+    base: KnowledgeBase, predicted: object, rival: object, margin: float, average: float
+) -> str:
+    """Return the two margins between which the shares lie."""
+    unit, digits = "Log-odds" if base.log_odds else "Lead in votes", digits_apart(margin, average)
+    return (
+        f"{unit} of {name_text(predicted)} over {name_text(rival)}: {number_text(margin, digits)}, "
+        f"against {number_text(average, digits)} for the average row."
+    )
+
+
+def decision_lines(base: KnowledgeBase, probabilities: np.ndarray, risks: np.ndarray) -> list[str]:
+    """Return the figures that decide a row's class, with enough digits to show that they do."""
+    order = np.argsort(-probabilities, kind="stable")[:_MAX_CLASSES]
+
+    def listed(figures: np.ndarray, digits: int) -> str:
+        return ", ".join(
+            f"{name_text(base.classes[k])} {_percent(figures[k], digits)}" for k in order
+        )
+
+    digits = digits_apart(*probabilities[order[:2]])
+    likeliest = f"Decided by the class-weighted probability: {listed(probabilities, digits)}."
+    if base.threshold is None:
+        is_tie = probabilities[order[0]] == probabilities[order[1]]
+        tie = " A tie goes to the first class." if is_tie else ""
+        return [f"{likeliest}{tie}", f"Risk at the real class rates: {listed(risks, 3)}."]
+    class_index, cut = base.threshold
+    risk, digits = risks[class_index], digits_apart(risks[class_index], cut)
+    line = (
+        f"The risk of {name_text(base.classes[class_index])} is {_percent(risk, digits)}, which "
+        f"{'reaches' if risk >= cut else 'is below'} the operating point of {_percent(cut, digits)}"
+    )
+    if risk >= cut or len(base.classes) == 2:
+        return [f"{line}."]
+    return [f"{line}, so the likeliest other class is taken.", likeliest]
+
+
+def note_lines(note: str) -> list[str]:
+    """Return a line with the first of a row's notes, if it has any."""
+    notes = note.split("; ")
+    if len(notes) > _MAX_NOTES:
+        notes[_MAX_NOTES:] = [f"and {len(notes) - _MAX_NOTES:,} more"]
+    return [f"Note: {'; '.join(notes)}."] if note else []
+
+
+def _reason_lines(
+    base: KnowledgeBase, values: np.ndarray, shares: np.ndarray, predicted: str
+) -> list[str]:
+    supporting = ranked_facts(base, values, shares, 1, _MAX_FOR)
+    opposing = ranked_facts(base, values, shares, -1, _MAX_AGAINST)
+    lines = (
+        [] if supporting else [f"No feature moves this row from the average towards {predicted}."]
+    )
+    for heading, facts in ((f"For {predicted}:", supporting), ("Against:", opposing)):
+        if facts:
+            lines += [heading, *(f"  {share:<+9.3g} {fact}" for fact, share in facts)]
+    return lines
+
+
+def _percent(share: float, digits: int) -> str:
+    text = number_text(100 * share, digits)
+    if 0 < share < 1e-4 and digits == 3:
+        return "<0.01%"
+    return ">99.9%" if text == "100" and share < 1 else f"{text}%"
