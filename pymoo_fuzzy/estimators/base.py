@@ -22,6 +22,7 @@ from pymoo_fuzzy.data.unknown import Finding, find_unknown, row_notes, warn_of
 from pymoo_fuzzy.driver import fitting
 from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.estimators.audit import Audit
+from pymoo_fuzzy.estimators.counterfactuals import Counterfactuals
 from pymoo_fuzzy.estimators.explanation import Explanation
 from pymoo_fuzzy.estimators.stability import Stability
 from pymoo_fuzzy.export.sql import to_sql
@@ -114,6 +115,30 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
         index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(values))
         # Most of the frames are made later, by when the caller may have changed X.
         return Explanation(self.knowledge_base_, self.classes_, values.copy("K"), index, findings)
+
+    def counterfactuals(
+        self,
+        X: Any,
+        *,
+        fixed: str | Iterable[str | int] = (),
+        to: Any = None,
+        max_features: int = 2,
+    ) -> Counterfactuals:
+        """Return the smallest change to each row that turns its decision. Print the result.
+
+        Parameters
+        ----------
+        X : table
+        fixed : names or positions of features
+            Those that cannot change.
+        to : class label, optional
+            The class to reach; by default, any other.
+        max_features : {1, 2}
+            How many features may change together.
+        """
+        values = self.encode(X)
+        index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(values))
+        return Counterfactuals(self.fitted_, values, index, fixed, to, max_features)
 
     def audit(self) -> Audit:
         """Return the rules with their statistics, and what each label means."""

@@ -80,13 +80,14 @@ def ranked_facts(
 def fact_text(partition: Partition, value: float) -> str:
     """Return a feature with an encoded value, such as "debt = 52"."""
     name = name_text(partition.name)
-    if partition.unknown(np.array(value)):
-        return f"{name} is {'missing' if np.isnan(value) else 'not seen in training'}"
-    return f"{name} = {cell_text(partition, value)}"
+    relation = "is" if partition.unknown(np.array(value)) else "="
+    return f"{name} {relation} {cell_text(partition, value)}"
 
 
 def cell_text(partition: Partition, value: float) -> str:
-    """Return an encoded value that is known, as the user would write it."""
+    """Return an encoded value as the user would write it."""
+    if partition.unknown(np.array(value)):
+        return "missing" if np.isnan(value) else "a category not seen in training"
     if isinstance(partition, CategoricalPartition):
         return partition.names((int(value),))[0]
     return value_text(value)
