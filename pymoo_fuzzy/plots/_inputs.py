@@ -1,18 +1,17 @@
 """Check what a plot is given, and decide what part of it to show."""
 
-from difflib import get_close_matches
 from math import isfinite
 from typing import Any, cast
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.data import targets
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
+from pymoo_fuzzy.fuzzy.what_if import feature_position
 from pymoo_fuzzy.plots import _style
 
 # A value is an outlier if it lies this many times the bulk's width beyond the bulk.
@@ -29,16 +28,10 @@ def knowledge_base(model: RuleClassifier) -> KnowledgeBase:
 
 def feature_index(base: KnowledgeBase, feature: str | int) -> int:
     """Return the position of a feature that has labels, given its name or position."""
-    names = [partition.name for partition in base.partitions]
-    if isinstance(feature, str):
-        if feature not in names:
-            nearest = get_close_matches(feature, names, cutoff=0)
-            raise ValueError(f"The model has no feature {feature!r}; the nearest are {nearest}.")
-        feature = names.index(feature)
-    check_integer("A feature's position", feature, 0, len(names) - 1)
-    if not base.partitions[feature].labels:
-        raise ValueError(f"{names[feature]!r} has no labels: it is constant, or was left out.")
-    return int(feature)
+    position = feature_position(base, feature)
+    if not (partition := base.partitions[position]).labels:
+        raise ValueError(f"{partition.name!r} has no labels: it is constant, or was left out.")
+    return position
 
 
 def class_indices(base: KnowledgeBase, y: Any, n_rows: int) -> np.ndarray:

@@ -14,12 +14,11 @@ from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
+from pymoo_fuzzy.fuzzy.what_if import probabilities_with
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import INK, SMALL, Entry, counted, shortened, wrapped
 
 _CELLS, _MAX_CATEGORIES, _MAX_POINTS, _MAX_HELD_NAMES = 200, 15, 1500, 6
-# How many encoded values are held at once.
-_CHUNK_NUMBERS = 4_000_000
 _MARKERS = "o^sDvP<X>"
 
 
@@ -143,12 +142,9 @@ def _probabilities(
     typical = np.zeros(len(base.partitions))
     typical[list(held)] = list(held.values())
     points = np.stack(np.meshgrid(across.cells, up.cells), axis=2).reshape(-1, 2)
-    parts = []
-    for chunk in np.array_split(points, 1 + len(points) * len(typical) // _CHUNK_NUMBERS):
-        rows = np.tile(typical, (len(chunk), 1))
-        rows[:, pair] = chunk
-        parts.append(base.probabilities(rows))
-    return np.concatenate(parts).reshape(len(up.cells), len(across.cells), -1)
+    return probabilities_with(base, typical[None], pair, points).reshape(
+        len(up.cells), len(across.cells), -1
+    )
 
 
 def _draw_rows(

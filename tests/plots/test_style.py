@@ -29,6 +29,8 @@ def test_new_figures_hold_all_their_text(kind, learned, written, table, tmp_path
         plots.plot_labels(model, 1),
         plots.plot_explanation(model, X.iloc[0]),
         plots.plot_surface(model, X, y),
+        plots.plot_effects(model, X),
+        plots.plot_effect(model, 0, X),
     ]:
         assert pyplot.fignum_exists(ax.figure.number)
         pyplot.close(ax.figure)

@@ -1,0 +1,208 @@
+"""Each feature's effect on risk: its partial dependence."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+
+from pymoo_fuzzy._utils.text import counted, number_text
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.what_if import bends, probabilities_with
+from pymoo_fuzzy.plots import _inputs, _style
+from pymoo_fuzzy.plots._style import FAINT, INK, MUTED, SMALL, wrapped
+
+_MAX_ROWS, _MAX_FEATURES, _MAX_CATEGORIES = 300, 20, 20
+_PERCENTILES = np.linspace(1, 99, 21)
+_LINE_INCHES = 0.145
+
+
+class _Effect(NamedTuple):
+    """A feature's encoded values, their words, and the mean risk with each."""
+
+    values: np.ndarray
+    names: list[str]
+    risks: np.ndarray
+    is_numeric: bool
+
+
+def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | None = None) -> Axes:
+    """Plot the least and the greatest mean risk that each feature can bring about, widest first.
+
+    The feature is set to one value in all rows, and their risks are averaged. Numbers run from
+    the 1st to the 99th percentile of `X`.
+
+    Parameters
+    ----------
+    model : fitted classifier
+    X : table
+        The rows to average over; of more than 300, a sample.
+    label : optional
+        The class whose risk is shown; by default the operating point's, or else the rarest.
+    ax : Axes, optional
+        Where to draw; by default, a new pyplot figure.
+
+    Returns
+    -------
+    Axes
+    """
+    base, class_index = _inputs.knowledge_base(model), _class_index(model, label)
+    values = model.encode(X)
+    features = _inputs.ranked_features(base, _inputs.rule_strengths(model))[:_MAX_FEATURES]
+    effects = {f: _effect(base, values, f, class_index) for f in features}
+    features.sort(key=lambda feature: -np.ptp(effects[feature].risks))
+    names = [wrapped(base.partitions[feature].name, 28, 4) for feature in features]
+    room = np.array([max(name.count("\n"), 1) + 1.5 for name in names])
+    places = np.cumsum(room) - room / 2
+    ax = _style.prepare(ax, 6.6 + 0.066 * _style.longest_line(names), 2 + _LINE_INCHES * room.sum())
+
+    colour = _inputs.class_colours(model)[class_index]
+    for feature, place in zip(features, places, strict=True):
+        _draw_range(ax, effects[feature], place, colour)
+    ax.axvline(_mean_risk(base, values, class_index), color=MUTED, linewidth=0.8, linestyle="--")
+    ax.set_yticks(places, names)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    ax.set_ylim(room.sum() + 0.3, -0.3)
+    _name_risk_axis(ax.xaxis, base, class_index)
+    # The words beside the ends need room, but a risk axis has no ticks outside 0% to 100%.
+    ax.margins(x=0.36)
+    ax.set_xticks([tick for tick in ax.get_xticks()[1:-1] if 0 <= tick <= 1])
+    notes = [_averaging_note(values), "Each bar runs from the safest value to the riskiest."]
+    if hidden := len(base.used_features) - len(features):
+        notes.append(f"Not shown: {counted(hidden, 'more feature')}, in the weakest rules.")
+    return _style.finish(ax, "Each feature's effect on risk", notes)
+
+
+def plot_effect(
+    model: RuleClassifier, feature: str | int, X: Any, label: Any = None, ax: Axes | None = None
+) -> Axes:
+    """Plot the mean risk for each value of one feature.
+
+    Parameters
+    ----------
+    model : fitted classifier
+    feature : str or int
+        A name, or a position.
+    X, label, ax
+        As in `plot_effects`.
+
+    Returns
+    -------
+    Axes
+    """
+    base, class_index = _inputs.knowledge_base(model), _class_index(model, label)
+    index = _inputs.feature_index(base, feature)
+    partition, values = base.partitions[index], model.encode(X, {index, *base.used_features})
+    effect, colour = (
+        _effect(base, values, index, class_index),
+        _inputs.class_colours(model)[class_index],
+    )
+    usual, notes = _mean_risk(base, values, class_index), [_averaging_note(values)]
+    if partition.numeric:
+        ax = _style.prepare(ax, 6.8, 3.8)
+        ax.plot(effect.values, effect.risks, color=colour, linewidth=1.8)
+        if np.isnan(effect.values[-1]):
+            notes.append(f"For a missing value it is {effect.risks[-1]:.1%}.")
+        ax.axhline(usual, color=MUTED, linewidth=0.8, linestyle="--")
+        ax.set(
+            xlabel=wrapped(partition.name, 70, 3), ylim=(0, 1.1 * max(*effect.risks, usual) or 1)
+        )
+        _name_risk_axis(ax.yaxis, base, class_index)
+    else:
+        ax = _style.prepare(ax, 7.6, 1.9 + 0.3 * len(effect.names))
+        order = np.arange(len(effect.risks)) if partition.ordered else np.argsort(-effect.risks)
+        ax.barh(range(len(order)), effect.risks[order], 0.7, color=colour)
+        ax.set_yticks(range(len(order)), [wrapped(effect.names[k], 36, 2) for k in order])
+        ax.invert_yaxis()
+        ax.axvline(usual, color=MUTED, linewidth=0.8, linestyle="--")
+        _name_risk_axis(ax.xaxis, base, class_index)
+        if len(partition.labels) > _MAX_CATEGORIES:
+            notes.append(f"{_MAX_CATEGORIES} of {len(partition.labels):,} categories are shown.")
+    return _style.finish(ax, f"The effect of {partition.name} on risk", notes)
+
+
+def _class_index(model: RuleClassifier, label: Any) -> int:
+    base = model.knowledge_base_
+    if label is None:
+        rarest = np.argsort(-model.fitted_.model.class_sizes, kind="stable")[-1]
+        return base.threshold.class_index if base.threshold else int(rarest)
+    if label not in base.classes:
+        raise ValueError(f"label must be one of the classes {list(base.classes)}; got {label!r}.")
+    return base.classes.index(label)
+
+
+def _sample(values: np.ndarray) -> np.ndarray:
+    size = min(len(values), _MAX_ROWS)
+    return values[np.random.default_rng(0).choice(len(values), size, replace=False)]
+
+
+def _mean_risk(base: KnowledgeBase, values: np.ndarray, class_index: int) -> float:
+    return float(base.risks(base.probabilities(_sample(values)))[:, class_index].mean())
+
+
+def _effect(base: KnowledgeBase, values: np.ndarray, feature: int, class_index: int) -> _Effect:
+    partition, column = base.partitions[feature], values[:, feature]
+    if partition.numeric:
+        points = _usual_numbers(column[~np.isnan(column)], bends(base, feature))
+        names = [number_text(point, max(len(f"{abs(point):.0f}"), 4)) for point in points]
+    else:
+        codes = _inputs.shown_categories(base, feature, column, _MAX_CATEGORIES)
+        points, names = [float(code) for code in codes], [partition.labels[code] for code in codes]
+    if not points or any(c.asks_if_missing for c in _inputs.conditions_on(base, feature)):
+        points, names = [*points, np.nan], [*names, "(missing)"]
+    settings = np.array(points, float)
+    risks = base.risks(probabilities_with(base, _sample(values), [feature], settings))
+    means = risks[:, class_index].reshape(len(points), -1).mean(axis=1)
+    return _Effect(settings, names, means, partition.numeric)
+
+
+def _usual_numbers(known: np.ndarray, corners: list[float]) -> list[float]:
+    """Return percentiles of the known values, and the corners that lie among them."""
+    if not len(known):
+        return corners
+    usual = np.percentile(known, _PERCENTILES, method="nearest").tolist()
+    if usual[0] == usual[-1]:  # nearly all rows have one value, so the others are what matters
+        usual = [known.min(), usual[0], known.max()]
+    return sorted({*usual, *(corner for corner in corners if usual[0] < corner < usual[-1])})
+
+
+def _draw_range(ax: Axes, effect: _Effect, place: float, colour: np.ndarray) -> None:
+    risks = effect.risks.round(12)
+    ends = risks.min(), risks.max()
+    ax.plot(
+        ends, [place] * 2, color=_style.tinted(colour, 0.55), linewidth=6, solid_capstyle="butt"
+    )
+    ax.plot(risks, [place] * len(risks), "|", color=colour, markersize=6)
+    for risk, other_end, side in ((*ends, -1), (*ends[::-1], 1)):
+        name = _plateau_name(effect, np.flatnonzero(risks == risk)) if risk != other_end else ""
+        ax.annotate(
+            wrapped(name, 22, 2),
+            (risk, place),
+            (5 * side, 0),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center",
+            fontsize=SMALL - 1,
+            color=INK,
+        )
+
+
+def _plateau_name(effect: _Effect, places: np.ndarray) -> str:
+    """Name the values that share a risk: a stretch of numbers, or some categories."""
+    names = [effect.names[place] for place in places]
+    if effect.is_numeric and len(places) > 1 and np.ptp(places) < len(places):
+        return f"{names[0]} to {names[-1]}"
+    return " or ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
+
+
+def _name_risk_axis(axis: Axis, base: KnowledgeBase, class_index: int) -> None:
+    axis.set_major_formatter(lambda risk, _: f"{100 * risk:g}%")
+    axis.set_label_text(wrapped(f"Mean risk of {base.classes[class_index]}", 50, 2))
+    axis.grid(color=FAINT)
+
+
+def _averaging_note(values: np.ndarray) -> str:
+    rows = counted(min(len(values), _MAX_ROWS), "row")
+    return f"The mean risk of {rows}, if all had that value. The dashed line is theirs as they are."
