@@ -28,6 +28,8 @@ class Dialect(ABC):
     boolean_types: tuple[str, ...]
     type_of = "TYPEOF({})"
     stores_nan = True
+    #: What to tell whoever runs the query.
+    advice: tuple[str, ...] = ()
     character_function = "CHR"
     function_names: ClassVar[dict[str, str]] = {"MIN": "LEAST", "MAX": "GREATEST"}
 
@@ -151,6 +153,7 @@ class PostgreSQL(Dialect):
     spaces = DuckDB.spaces
     float_types = ("real", "double precision")
     boolean_types = ("boolean",)
+    advice = ("With many rules, first SET jit = off: compiling them can take minutes.",)
     type_of = "PG_TYPEOF({})::text"
 
     def number(self, value: float) -> str:

@@ -60,7 +60,8 @@ def to_sql(
         query.add(stage.name, list(map(writer.item, stage.columns)), stage.keeps_earlier)
     results = [Item(item.name, name) for item, name in zip(passed, kept, strict=True)]
     results += map(writer.item, model.outputs)
-    heading = [f"Fuzzy rules, written by pymoo-fuzzy for {engine.title}.", *model.summary]
+    heading = [f"Fuzzy rules, written by pymoo-fuzzy for {engine.title}.", *engine.advice]
+    heading += model.summary
     if model.inputs:
         heading.append('The stages up to "inputs" only read cells. The model starts at "degrees".')
     comments = "".join(f"-- {one_line(line)}\n" for line in heading)

@@ -50,6 +50,7 @@ def write_workbook(
     """Write the workbook that `RuleClassifier.to_excel` describes, whole or not at all."""
     if n_rows is not None:
         check_integer("n_rows", n_rows, 1, _MAX_ROWS)
+    _check_rounding(knowledge_base)
     model = Description(knowledge_base)
     _check_size("columns", sum(len(stage.columns) for stage in model.stages), _MAX_COLUMNS)
     scoring = ScoringSheet(model, model.kept_columns(keep))
@@ -114,6 +115,15 @@ def _cell(sheet: Any, value: Any, wrap: bool = False) -> Any:
 
 def _escaped(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def _check_rounding(base: KnowledgeBase) -> None:
+    if base.t_norm == "lukasiewicz" and not base.log_odds and base.n_conditions > base.n_rules:
+        raise ValueError(
+            "A workbook cannot score votes under the Łukasiewicz t-norm exactly: a firing as small "
+            "as a rounding error can decide a row, and spreadsheets round it to 0. Export it as "
+            "SQL, or use another t-norm."
+        )
 
 
 def _check_size(what: str, size: int, limit: int) -> None:

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 # One case for each kind of formula, since LibreOffice takes a while over every workbook.
 CASES = [
     "minimum-winning-False",
-    "lukasiewicz-additive-False",
+    "lukasiewicz-additive-True",
     "awkward names",
     "awkward categories",
     "numbers among awkward categories",
@@ -96,6 +96,8 @@ def test_a_refusal_leaves_the_old_file(tmp_path):
         case("chi")[0].to_excel(path, n_rows=1_000_000)
     with pytest.raises(ValueError, match="characters in one cell"):
         categories(["a" * 40_000, "b"], [])[0].to_excel(path)
+    with pytest.raises(ValueError, match="Łukasiewicz"):
+        case("lukasiewicz-winning-False")[0].to_excel(path)
     with pytest.raises(ValueError, match="n_rows must be"):
         case("chi")[0].to_excel(path, n_rows=0)
     assert path.read_text() == "old"
