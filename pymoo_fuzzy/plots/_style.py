@@ -1,5 +1,6 @@
 """The look that all plots share, set on each Axes and never in rcParams."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -18,6 +19,8 @@ BLUE, RED = PALETTE[:2]
 INK, MUTED, FAINT = "#222222", "#666666", "#E6E6E6"
 SMALL = 8
 LEGEND_LETTERS = 24
+#: Where a line may end: before a space, or after an underscore or hyphen inside a name.
+BREAK = re.compile(r"(?= )|(?<=\w[_-])(?=.)")
 _MAX_LEGEND_ENTRIES = 16
 _NOTE_LETTERS = 82
 
@@ -97,7 +100,8 @@ def wrapped(name: object, letters: int, lines: int = 1) -> str:
     """Return text that matplotlib shows as it is, within so many letters and lines."""
     rest, parts = " ".join(str(name).split()), list[str]()
     while len(rest) > letters and len(parts) < lines - 1:
-        end = max(rest.rfind(" ", 0, letters + 1), rest.rfind("_", 1, letters) + 1) or letters
+        breaks = [found.start() for found in BREAK.finditer(rest[: letters + 1])]
+        end = max(breaks, default=0) or letters
         parts.append(rest[:end])
         rest = rest[end:].lstrip()
     return plot_text("\n".join([*parts, shortened(rest, letters)]))

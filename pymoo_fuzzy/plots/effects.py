@@ -69,7 +69,7 @@ def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | No
     # The words beside the ends need room, but a risk axis has no ticks outside 0% to 100%.
     ax.margins(x=0.36)
     ax.set_xticks([tick for tick in ax.get_xticks()[1:-1] if 0 <= tick <= 1])
-    notes = [_averaging_note(values), "Each bar runs from the safest value to the riskiest."]
+    notes = [_averaging_note(values), "Each bar names the values at its two ends."]
     if hidden := len(base.used_features) - len(features):
         notes.append(f"Not shown: {counted(hidden, 'more feature')}, in the weakest rules.")
     return _style.finish(ax, "Each feature's effect on risk", notes)
@@ -162,6 +162,8 @@ def _usual_numbers(known: np.ndarray, corners: list[float]) -> list[float]:
     """Return percentiles of the known values, and the corners that lie among them."""
     if not len(known):
         return corners
+    if not (known % 1).any():
+        corners = [*np.floor(corners), *np.ceil(corners)]
     usual = np.percentile(known, _PERCENTILES, method="nearest").tolist()
     if usual[0] == usual[-1]:  # nearly all rows have one value, so the others are what matters
         usual = [known.min(), usual[0], known.max()]
@@ -205,4 +207,4 @@ def _name_risk_axis(axis: Axis, base: KnowledgeBase, class_index: int) -> None:
 
 def _averaging_note(values: np.ndarray) -> str:
     rows = counted(min(len(values), _MAX_ROWS), "row")
-    return f"The mean risk of {rows}, if all had that value. The dashed line is theirs as they are."
+    return f"The mean over {rows}, if all had that value. Dashed: with their own values."

@@ -60,7 +60,9 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
         (row, column): " and ".join(c.describe(base.partitions[c.feature]) for c in conditions)
         for (row, column), conditions in cells.items()
     }
-    needed = min(longest_line(words.values()) * 0.7, _MAX_LETTERS) / _LETTERS_PER_INCH
+    pieces = [piece for text in words.values() for piece in _style.BREAK.split(text)]
+    needed = max(longest_line(words.values()) * 0.7, longest_line(pieces) + 0.5)
+    needed = min(needed, _MAX_LETTERS) / _LETTERS_PER_INCH
     grid = max(max(needed, _MIN_COLUMN_INCHES) * len(shown), _MIN_GRID_INCHES)
     letters = int(_LETTERS_PER_INCH * grid / len(shown))
     words = {place: _cell_text(text, letters) for place, text in words.items()}

@@ -62,4 +62,5 @@ def test_the_commonest_class_is_blue_and_the_rarest_red():
 def test_long_names_wrap_and_are_never_cut_in_the_middle():
     assert wrapped("balance_in_month_01", 11) == "balance_in…"
     assert wrapped("balance_in_month_01", 11, 2) == "balance_in_\nmonth_01"
+    assert wrapped("Other-service (-5 to 9)", 9, 3) == "Other-\nservice\n(-5 to 9)"
     assert wrapped("cost\nin $ or $", 7, 2) == "cost in\n\\$ or \\$"
