@@ -1,6 +1,7 @@
 """Shapley values of a rule's firing, as its degrees move from their means to a row's.
 
-`degrees` and `means` have one entry for each feature on their first axis, and broadcast.
+`degrees` and `means` have one entry for each feature on their first axis, and `means`
+broadcasts to the shape of `degrees`.
 """
 
 from functools import cache
@@ -42,12 +43,12 @@ def joined(degrees: np.ndarray, t_norm: str) -> np.ndarray:
 
 def coalition_firings(degrees: np.ndarray, means: np.ndarray, t_norm: str) -> np.ndarray:
     """Return the firings with one axis for each feature: 0 takes its mean, and 1 its degree."""
-    choices = np.stack(np.broadcast_arrays(means, degrees), axis=1)
-    firings = choices[-1]
-    for choice in choices[-2::-1]:
-        new_axes = tuple(range(1, firings.ndim - choice.ndim + 2))
-        firings = conjunction(np.expand_dims(choice, new_axes), firings, t_norm)
-    return firings
+    choices = np.empty((len(degrees), 2, *degrees.shape[1:]))
+    choices[:, 0], choices[:, 1] = means, degrees
+    firings = choices[0]
+    for choice in choices[1:]:
+        firings = conjunction(firings.reshape(-1, 1, *degrees.shape[1:]), choice, t_norm)
+    return firings.reshape((2,) * len(degrees) + degrees.shape[1:])
 
 
 def shapley_values(worths: np.ndarray, n_players: int) -> np.ndarray:
