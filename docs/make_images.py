@@ -1,5 +1,6 @@
 """Redraw every picture in docs/images: python docs/make_images.py"""
 
+from collections import Counter
 from pathlib import Path
 
 from matplotlib import pyplot
@@ -22,8 +23,8 @@ def save(name, ax):
     small.save(path, optimize=True)
 
 
-def most_tuned_feature(base):
-    return max(base.used_features, key=lambda f: max(map(abs, base.partitions[f].shifts)))
+def most_used_feature(base):
+    return Counter(condition.feature for condition in base.conditions).most_common(1)[0][0]
 
 
 def main():
@@ -37,7 +38,8 @@ def main():
 
     FOLDER.mkdir(exist_ok=True)
     save("rules", plots.plot_rules(model))
-    save("labels", plots.plot_labels(model, most_tuned_feature(model.knowledge_base_), X, y))
+    save("effects", plots.plot_effects(model, X))
+    save("labels", plots.plot_labels(model, most_used_feature(model.knowledge_base_), X, y))
     save("labels-interval", plots.plot_labels(interval, pair[0], X[pair], y))
     save("explanation", plots.plot_explanation(model, X_test.iloc[closest_call]))
     save("surface", plots.plot_surface(model, X, y))
