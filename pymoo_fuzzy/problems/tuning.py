@@ -91,7 +91,8 @@ class TuningProblem(FuzzyProblem):
 
     def batch(self, X: np.ndarray) -> known.Variants:
         genes = self._genes(X)
-        return known.Variants(self._changes(genes), self._probabilities(genes), self.rows)
+        probabilities = partial(self._probabilities, genes)
+        return known.Variants(self._changes(genes), probabilities, self.rows, self.original)
 
     def score(self, X: np.ndarray, functions: Sequence[known.Objective]) -> np.ndarray:
         X = np.atleast_2d(X)
@@ -123,7 +124,7 @@ class TuningProblem(FuzzyProblem):
     def _changes(self, genes: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
-    def _probabilities(self, genes: np.ndarray) -> np.ndarray: ...
+    def _probabilities(self, genes: np.ndarray, rows: TrainingSet) -> np.ndarray: ...
 
 
 class LateralTuningProblem(TuningProblem):
@@ -176,9 +177,9 @@ class LateralTuningProblem(TuningProblem):
     def _changes(self, genes: np.ndarray) -> np.ndarray:
         return genes
 
-    def _probabilities(self, genes: np.ndarray) -> np.ndarray:
+    def _probabilities(self, genes: np.ndarray, rows: TrainingSet) -> np.ndarray:
         moves = genes[:, self._gene_of_term] * self._steps
-        return self.original.moved_probabilities(self.rows.values, moves)
+        return self.original.moved_probabilities(rows.values, moves)
 
 
 class WidthTuningProblem(TuningProblem):
@@ -233,8 +234,8 @@ class WidthTuningProblem(TuningProblem):
     def _changes(self, genes: np.ndarray) -> np.ndarray:
         return (genes - self.matching.width) / 2
 
-    def _probabilities(self, genes: np.ndarray) -> np.ndarray:
-        return np.array([self.knowledge_base(x).probabilities(self.rows.values).T for x in genes])
+    def _probabilities(self, genes: np.ndarray, rows: TrainingSet) -> np.ndarray:
+        return np.array([self.knowledge_base(x).probabilities(rows.values).T for x in genes])
 
 
 def _meaning(knowledge_base: KnowledgeBase) -> tuple[Any, ...]:
