@@ -92,7 +92,7 @@ class RuleSelectionLearner(RuleSetLearner):
 class PittsburghLearner(RuleSetLearner):
     """The method of `PittsburghClassifier`, whose parameters these are."""
 
-    max_conditions: int
+    max_conditions: int | None
     rule_weight: str
     t_norm: str
     michigan: float

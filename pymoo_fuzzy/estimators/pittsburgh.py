@@ -23,8 +23,8 @@ class PittsburghClassifier(RuleSetClassifier):
     ----------
     max_rules : int, optional
         The most rules in a set. By default 10, or two for each class if that is more.
-    max_conditions : int
-        The most conditions in a rule.
+    max_conditions : int, optional
+        The most conditions in a rule. By default 3, or 2 with few rows and no `start`.
     start : one of our classifiers or KnowledgeBase, optional
         Rules for the first population, which bring their own labels. A classifier that is not
         fitted yet learns them from the same table.
@@ -73,7 +73,7 @@ class PittsburghClassifier(RuleSetClassifier):
         self,
         *,
         max_rules: int | None = None,
-        max_conditions: int = 3,
+        max_conditions: int | None = None,
         start: RuleClassifier | KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
         t_norm: str = "product",

@@ -22,11 +22,15 @@ def weighted_error(variants: Variants) -> np.ndarray:
 
 
 def penalised_error(variants: Variants) -> np.ndarray:
-    """FARC-HD's loss: the error in percent, and 5 for each row or class that has no rule."""
+    """FARC-HD's loss: the error in percent, and 5 for each row or class that has no rule.
+
+    We add 10 × `displacement`, without which shifts fit a sampler's rows too closely.
+    """
     data = variants.data
     n_uncovered = variants.count(variants.uncovered, np.zeros_like(data.y), 1)[:, 0]
     n_silent_classes = (variants.rules_per_class == 0).sum(axis=1)
-    return 100 * weighted_error(variants) + 5 * (n_uncovered + n_silent_classes)
+    penalties = 5 * (n_uncovered + n_silent_classes) + 10 * displacement(variants)
+    return (100 * weighted_error(variants) + penalties).round(10)
 
 
 def displacement(variants: Variants) -> np.ndarray:

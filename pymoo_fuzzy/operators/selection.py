@@ -56,8 +56,10 @@ class SelectionMutation(Mutation):
             solutions, genes = np.nonzero(rand[:, n_bits:] < min(2 / n_reals, 0.3))
             genes += n_bits
             low, high = problem.xl[genes], problem.xu[genes]
-            moved = X[solutions, genes] + random_state.normal(0, _STEP * (high - low))
-            X[solutions, genes] = moved.clip(low, high)
+            moved = X[solutions, genes] + random_state.standard_normal(len(genes)) * (
+                _STEP * (high - low)
+            )
+            X[solutions, genes] = np.minimum(np.maximum(moved, low), high)
         return X.astype(problem.vtype)
 
 

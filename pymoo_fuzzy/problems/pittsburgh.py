@@ -21,6 +21,8 @@ from pymoo_fuzzy.problems.terms import RuleArrays, TermTable, telling_conditions
 RULE_WEIGHTS = ("log_odds", "penalised")
 # Of more conditions than this, those that tell least on their own are left out.
 _MAX_VOCABULARY = 1_000
+# With fewer effective rows than this, a third condition mostly fits chance.
+_ROWS_FOR_THREE = 150
 
 
 class PittsburghProblem(RuleSetProblem):
@@ -35,8 +37,9 @@ class PittsburghProblem(RuleSetProblem):
     objectives : sequence of functions of `Variants`, default (weighted_error, n_rules)
     constraints : sequence of functions of `Variants`
         A solution is feasible if each gives 0 or less.
-    max_rules, max_conditions : int
-        The most rules in a solution, and the most conditions in a rule.
+    max_rules : int
+    max_conditions : int, optional
+        The most conditions in a rule. By default 3, or 2 with few rows and no `start`.
     start : KnowledgeBase, optional
         Rules for the first population. Their conditions join `conditions`.
     rule_weight : {"log_odds", "penalised"}
@@ -66,7 +69,7 @@ class PittsburghProblem(RuleSetProblem):
         *,
         constraints: Sequence[Objective] = (),
         max_rules: int = 10,
-        max_conditions: int = 3,
+        max_conditions: int | None = None,
         start: KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
         t_norm: str = "product",
@@ -74,7 +77,6 @@ class PittsburghProblem(RuleSetProblem):
         move_baseline: bool | None = None,
     ) -> None:
         check_integer("max_rules", max_rules, 1, MAX_RULES_IN_A_SET)
-        check_integer("max_conditions", max_conditions, 1)
         check_option("rule_weight", rule_weight, RULE_WEIGHTS)
         check_number("michigan", michigan, 0, 1)
         given = [] if start is None else _antecedents(start, data)
@@ -87,13 +89,17 @@ class PittsburghProblem(RuleSetProblem):
             log_odds=log_odds,
             reasoning="additive" if log_odds else "winning",
         )
+        table = TermTable([singles], data.sample)
+        if max_conditions is None:
+            max_conditions = 3 if given or table.effective_rows >= _ROWS_FOR_THREE else 2
+        check_integer("max_conditions", max_conditions, 1)
         self.max_rules, self.michigan = max_rules, michigan
         self.max_conditions = min(max_conditions, max(len(singles.used_features), 1))
         term_of = {condition: term for term, condition in enumerate(self.conditions)}
         self.start = [[term_of[condition] for condition in antecedent] for antecedent in given]
         n_genes = max_rules * self.max_conditions
         super().__init__(
-            TermTable([singles], data.sample),
+            table,
             data,
             objectives or self.default_objectives,
             constraints,

@@ -98,7 +98,7 @@ class RuleSelectionProblem(RuleSetProblem):
         self._classes = np.append(candidates.consequents, 0)
         self._weights = np.append(candidates.weights, 0)
         super().__init__(
-            TermTable([data.with_means(source) for source in sources], data.sample),
+            TermTable(sources, data.sample),
             data,
             objectives or self.default_objectives,
             constraints,

@@ -28,8 +28,8 @@ from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
 _BATCH_NUMBERS = 2_000_000
 # Each class's log-odds start this much below the last one's, so that no tie is left to rounding.
 _TIE_BREAK = 1e-9
-# The default choice takes one more condition if that rights this share of a row of each class.
-_CONDITION_PRICE = 0.06
+# The default choice takes one more condition if that rights this share of an effective row.
+_CONDITION_PRICE = 0.15
 # These functions are served by the fitted baseline. Any other may want it moved.
 _NO_OPERATING_POINT = (weighted_error, log_loss, n_rules, n_conditions, n_features)
 
@@ -119,7 +119,6 @@ class RuleSetProblem(FuzzyProblem):
         if move_baseline is None:
             move_baseline = not all(f in _NO_OPERATING_POINT for f in (*objectives, *constraints))
         self.n_offsets = len(data.classes) - 1 if move_baseline and table.log_odds else 0
-        self._price = _CONDITION_PRICE / data.real.class_sizes.min()
         super().__init__(
             objectives,
             constraints,
@@ -155,10 +154,10 @@ class RuleSetProblem(FuzzyProblem):
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return minus the weighted error, less a price for each condition.
 
-        The price falls as the rarest class grows, since a gain is then less likely to be chance.
+        The price falls as the rows grow, since a gain is then less likely to be chance.
         """
         errors, sizes = self.score(X, (weighted_error, n_conditions)).T
-        return -errors - self._price * sizes
+        return -errors - sizes * _CONDITION_PRICE / self.table.effective_rows
 
     def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
         X, score = np.atleast_2d(X), super().score
@@ -185,6 +184,9 @@ class RuleSetProblem(FuzzyProblem):
 
     def _baselines(self, rules: RuleArrays, X: np.ndarray) -> np.ndarray:
         baselines = rules.baselines - _TIE_BREAK * np.arange(len(self.rows.classes))
+        if self.rows.class_weight == "balanced":
+            # Rules drawn around few rows are too tight for new rows of that class.
+            baselines += 1 / np.sqrt(self.rows.real.class_sizes)
         if self.n_offsets:
             # At its bounds, an offset outweighs all the rules. Cubed, it is fine near 0.
             reach = rules.weights.sum(axis=1) + np.ptp(baselines, axis=1) + 1

@@ -15,8 +15,8 @@ from pymoo_fuzzy.problems import _rule_set_kernels as kernels
 from pymoo_fuzzy.problems._discriminant_kernels import fit_discriminants
 from pymoo_fuzzy.problems.chromosome import Chromosome
 
-# What is added to each firing's variance: a floor, and more where the rarest class has few rows.
-_RIDGE, _RIDGE_FOR_ONE_ROW = 0.01, 1.0
+# What is added to each firing's variance: a floor, and more where the effective rows are few.
+_RIDGE, _RIDGE_FOR_ONE_ROW = 0.01, 4.0
 
 
 class RuleArrays(NamedTuple):
@@ -63,6 +63,8 @@ class TermTable:
                 f"{len(self.antecedents):,} conditions and their shifts on {len(rows.y):,} rows "
                 f"exceed {MAX_TABULATED_DEGREES:,} degrees. Use fewer features or no shifts."
             )
+        if any(p.unknown(rows.values[:, f]).any() for f, p in enumerate(rows.partitions)):
+            sources = [rows.with_means(source) for source in sources]
         self.degrees = np.concatenate([source.firing(rows.values) for source in sources])
         self.log_odds, self.winning = sources[0].log_odds, sources[0].reasoning == "winning"
         self._t_norm = kernels.T_NORMS[sources[0].t_norm]
@@ -72,6 +74,12 @@ class TermTable:
     def on_real_rows(self) -> "TermTable":
         """The same terms on the rows before resampling."""
         return TermTable(self.sources, self.rows.real.sample)
+
+    @cached_property
+    def effective_rows(self) -> float:
+        """How many real rows of equal weight would measure the weighted error as precisely."""
+        shares = self._class_weights / self._class_weights.sum()
+        return float(1 / (shares**2 / self.rows.real.class_sizes).sum())
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -117,7 +125,7 @@ class TermTable:
         totals, products = self.moments(terms)
         means, total = totals / self._class_weights, self._class_weights.sum()
         classes = means.argmax(axis=2) if classes is None else classes
-        ridge = _RIDGE + _RIDGE_FOR_ONE_ROW / self.rows.real.class_sizes.min()
+        ridge = _RIDGE + _RIDGE_FOR_ONE_ROW / self.effective_rows
         weights, baselines = np.zeros(classes.shape), np.empty((len(terms), means.shape[2]))
         priors = self._class_weights / total
         fit_discriminants(means, products / total, classes, priors, ridge, weights, baselines)
