@@ -75,7 +75,7 @@ def test_what_has_no_meaning_is_refused(learned, table):
     for plot in (plot_front, plot_convergence):
         with pytest.raises(ValueError, match="ChiClassifier made no evolutionary runs"):
             plot(chi)
-    with pytest.raises(ValueError, match="Only FuzzyRuleClassifier has a trade-off"):
+    with pytest.raises(ValueError, match="searched for nothing, so has no trade-off"):
         plot_trade_off(chi)
     with pytest.raises(ValueError, match="run must be a whole number"):
         plot_front(learned, len(learned.runs_))
