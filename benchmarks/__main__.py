@@ -8,7 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, features, scale, startup
+from benchmarks import accuracy, features, scale, startup, whole
 
 ON_SUITES = {
     "peers": accuracy.peers_side_by_side,
@@ -16,6 +16,10 @@ ON_SUITES = {
     "parts": accuracy.what_each_part_contributes,
     "samplers": accuracy.preset_with_each_sampler,
     "algorithms": accuracy.each_algorithm,
+    "whole-speed": whole.speed,
+    "whole-fronts": whole.fronts,
+    "whole-accuracy": whole.accuracy,
+    "whole-moeas": whole.moeas,
     "chi": scale.chi_and_interval,
     "study": startup.study_workers,
 }

@@ -18,9 +18,12 @@ PRINTS = {
     "credit_analyst": "tuned threshold  cost per loan",
     "custom_mutation": "move a condition   accuracy 0.9",
     "expert_rules": "petal length is long",
+    "fairness": "train_equal_opportunity_gap",
     "interval_reasoning": "wu_mendel, Gaussian inputs     accuracy 0.9",
     "loop_by_hand": "R5: IF",
+    "missed_against_false_alarms": "miss at most 1% in training",
     "peers": "balanced-forest",
+    "prune_chi": "no loss",
     "quickstart": "balanced accuracy 0.9",
     "third_objective": "cost",
 }
@@ -35,7 +38,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 
 def test_every_example_is_run():
-    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*PRINTS, *EXPERIMENTS}
+    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*PRINTS, *EXPERIMENTS, "compare_moeas"}
 
 
 @pytest.mark.parametrize("name", PRINTS)
@@ -44,19 +47,32 @@ def test_an_example_prints_its_result(name, capsys):
     assert PRINTS[name] in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("name", EXPERIMENTS)
-def test_an_experiment_runs_on_a_small_folder(name):
+def write_folds(folds):
     Path("data").mkdir()
     for part, seed in (("tra", 0), ("tst", 1)):
         X, y = tables.blobs(10, 30, gap=3, seed=seed)
         header = "".join(f"@attribute x{i} real\n" for i in range(3)) + "@attribute y {0, 1}\n"
         rows = pd.DataFrame(X).assign(y=y).to_csv(header=False, index=False)
-        for fold in (1, 2):
+        for fold in folds:
             Path(f"data/blobs-2-{fold}{part}.dat").write_text(f"@relation b\n{header}@data\n{rows}")
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_runs_on_a_small_folder(name):
+    write_folds([1, 2])
     command = [sys.executable, EXAMPLES / f"{name}.py", "data", "out"]
     assert EXPERIMENTS[name] in subprocess.check_output(command, encoding="utf-8")
     failed = pd.read_csv("out/results.csv").dropna(subset="error")["method"]
     assert all(method.startswith("bustince singleton") for method in failed)
+
+
+def test_every_moea_gets_a_hypervolume(monkeypatch, capsys):
+    write_folds([1])
+    options = ["data", "out", "--seeds=1", "--evaluations=120", "--jobs=1"]
+    monkeypatch.setattr(sys, "argv", ["compare_moeas.py", *options])
+    runpy.run_path(str(EXAMPLES / "compare_moeas.py"), run_name="__main__")
+    assert "random search" in capsys.readouterr().out
+    assert (pd.read_csv("out/results.csv")["hypervolume"] > 0).sum() == 9
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)

@@ -1,0 +1,95 @@
+"""Whole rule bases: speed, fronts and accuracy, and whether the algorithm matters."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from imblearn.over_sampling import SMOTE
+
+from benchmarks.accuracy import HEADINGS, SEEDS, SUITES, cells
+from benchmarks.measure import cross_validate, folds, seconds, table
+from examples.compare_moeas import comparison, methods
+from examples.peers import peers
+from pymoo_fuzzy import ChiClassifier, PittsburghClassifier, RuleSelectionClassifier, read_dataset
+from pymoo_fuzzy.study import run_study
+
+# The training accuracy to match with at most so many rules, on the first fold: the better of
+# MoFGBMLPy's front and that of the first release of FuzzyRuleClassifier.
+TO_MATCH = {
+    "vehicle1": {2: 0.769, 3: 0.788, 7: 0.796},
+    "yeast1": {2: 0.757, 4: 0.772},
+    "ecoli1": {2: 0.907, 3: 0.929},
+    "glass0": {1: 0.673, 2: 0.830, 3: 0.842},
+}
+
+
+def first_fold(data, name):
+    X, y = read_dataset(data / "imbalanced-low" / name / f"{name}-5-1tra.dat")
+    return X.to_numpy(float), np.unique(y, return_inverse=True)[1]
+
+
+def speed(data):
+    """Whole fits against ex-fuzzy's: the genetic learners at 6,000 evaluations, then FARC-HD."""
+    from ex_fuzzy import BaseFuzzyRulesClassifier
+
+    def rows():
+        for name in TO_MATCH:
+            X, y = first_fold(data, name)
+            model = PittsburghClassifier(max_rules=10, max_conditions=3, random_state=0)
+            ours = seconds(partial(model.fit(X, y).fit, X, y))
+            peer = BaseFuzzyRulesClassifier(nRules=10, nAnts=3)
+            theirs = seconds(partial(peer.fit, X, y, n_gen=100, pop_size=60, patience=None), 1)
+            yield f"Pittsburgh, {name}", f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.1f}"
+        splits = folds(data / SUITES[0])
+        ours = cross_validate(RuleSelectionClassifier.farc_hd(sampler=SMOTE()), splits).seconds
+        theirs = cross_validate(peers()["ex-fuzzy-association"], splits).seconds
+        yield f"farc_hd, {SUITES[0]}", f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}"
+
+    table(["Method and data", "Our seconds", "ex-fuzzy's seconds", "Ratio"], rows())
+
+
+def fronts(data):
+    """The Pittsburgh front's plain training accuracy with at most so many rules."""
+
+    def rows():
+        for name, accuracies in TO_MATCH.items():
+            models = [PittsburghClassifier(class_weight=None, random_state=seed) for seed in SEEDS]
+            found = [model.fit(*first_fold(data, name)).trade_off() for model in models]
+            for size, accuracy in accuracies.items():
+                ours = [1 - f["train_weighted_error"][f["rules"] <= size].min() for f in found]
+                yield name, size, f"{accuracy:.3f}", f"{np.mean(ours):.3f}", f"{min(ours):.3f}"
+
+    table(["Data", "Rules", "To match", "Ours, mean", "Ours, worst seed"], rows())
+
+
+def accuracy(data):
+    """Held-out accuracy on each suite: three seeds on imbalanced-high, and one on the others."""
+    chi = ChiClassifier(class_weight="balanced")
+    estimators = {
+        "rule-selection": RuleSelectionClassifier(),
+        "pittsburgh": PittsburghClassifier(),
+        "farc-hd + SMOTE": RuleSelectionClassifier.farc_hd(sampler=SMOTE()),
+        "chi, balanced": chi,
+        "ten of chi's rules": RuleSelectionClassifier(chi, max_rules=10),
+    }
+
+    def rows():
+        for suite, seeds in zip(SUITES, (SEEDS, (0,), (0,)), strict=True):
+            for name, estimator in estimators.items():
+                yield suite, name, *cells(cross_validate(estimator, folds(data / suite), seeds))
+
+    table(["Suite", "Method", *HEADINGS], rows())
+
+
+def moeas(data):
+    """Hypervolumes at 3,000 evaluations, on the first fold of each set of imbalanced-high."""
+    with TemporaryDirectory() as scratch:
+        (suite := Path(scratch, "data")).mkdir()
+        for file in (data / SUITES[0]).rglob("*-5-1t*.dat"):
+            shutil.copy(file, suite)
+        study = run_study(suite, methods(3_000), Path(scratch, "out"), seeds=SEEDS, n_jobs=1)
+    headings = ["Training", "Held-out", "Sets won, training", "Sets won, held-out"]
+    rows = comparison(study.results).round(3).itertuples()
+    table(["Algorithm", *headings], rows)
