@@ -96,10 +96,10 @@ def call(function: str, *arguments: Expression) -> Expression:
     return Call(function, arguments)
 
 
-def one_line(comment: str) -> str:
+def one_line(comment: str, max_length: int = _MAX_COMMENT_LENGTH) -> str:
     """Return a comment on one line of bounded length, whatever the user's names hold."""
     line = comment if comment.isprintable() else name_text(comment)
-    return line if len(line) <= _MAX_COMMENT_LENGTH else f"{line[:_MAX_COMMENT_LENGTH]}..."
+    return line if len(line) <= max_length else f"{line[: max_length - 3]}..."
 
 
 class Writer(ABC):

@@ -2,7 +2,7 @@
 
 from pymoo_fuzzy.export.description import Description
 from pymoo_fuzzy.export.expressions import one_line
-from pymoo_fuzzy.export.sheet_inputs import HEADINGS, PASTED, Reader, column_position
+from pymoo_fuzzy.export.sheet_inputs import PASTED, Reader, column_position
 from pymoo_fuzzy.export.sheets import (
     GAP,
     NOT_A_NUMBER,
@@ -68,7 +68,7 @@ class ScoringSheet:
         self.status = f'IF({absent}&{overflow}="","Ready to score.",{absent}&{overflow})'
 
     def _find_columns(self) -> tuple[dict[str, str], str]:
-        """Return each needed column's pasted cell, and a cell that names one that is not found."""
+        """Return each needed column's pasted cell, and a cell that says why one is not found."""
         if not self.needed:
             return {}, '""'
         names = self.tables.add("columns needed", self.needed)
@@ -78,7 +78,13 @@ class ScoringSheet:
         )
         first_absent = f"INDEX({names},MATCH(0,{positions},0))"
         message = f'"Not scored: row 1 of Rows needs exactly one column named "&{first_absent}&". "'
-        absent = self.tables.add("problem", [Formula(f'IF(MIN({positions})=0,{message},"")')])
+        # A table pasted below the old names would be read in their order.
+        below = self.tables.add(
+            "found in row 2", [column_position(f"INDEX({names},{n})", row=2) for n in numbers]
+        )
+        too_low = '"Not scored: the column names stand in row 2 of Rows. Paste at A1. "'
+        problem = f'IF(MIN({below})>0,{too_low},IF(MIN({positions})=0,{message},""))'
+        absent = self.tables.add("problem", [Formula(problem)])
         column = positions.partition("$2")[0]
         cells = [f"INDEX({PASTED},ROW(),{column}${number + 1})" for number in numbers]
         return dict(zip(self.needed, cells, strict=True)), absent
@@ -89,7 +95,7 @@ class ScoringSheet:
         number = self.scores.add("row, if filled", f"IF({filled}>0,ROW(),0)")
         # An empty row above the last is scored as a row of gaps.
         last = self.tables.add("last row", [Formula(f"MAX({_whole_column(number)})")])
-        is_too_long = f"COUNTA({PASTED})>COUNTA({HEADINGS})+SUM({_whole_column(filled)})"
+        is_too_long = f"COUNTA({PASTED})>COUNTA(INDEX({PASTED},1,0))+SUM({_whole_column(filled)})"
         message = (
             f'"Only the first "&COUNT({_whole_column(filled)})&" rows are scored: '
             'fill the last row of Scores down. "'

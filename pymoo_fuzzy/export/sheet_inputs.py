@@ -15,7 +15,6 @@ from pymoo_fuzzy.limits import MAX_MAGNITUDE
 
 #: The whole sheet. Unlike references to its cells, it survives cutting, inserting and deleting.
 PASTED = "Rows!$1:$1048576"
-HEADINGS = f"INDEX({PASTED},1,0)"
 
 # Excel nests 64 calls.
 _MAX_NESTED_CALLS = 40
@@ -93,9 +92,9 @@ class Reader:
         return f"SUMPRODUCT({same}*{numbers})"
 
 
-def column_position(name_cell: str) -> Formula:
-    """Return where the one heading with this name stands, or 0 if there is none or several."""
-    same = f"EXACT({HEADINGS},{name_cell})"
+def column_position(name_cell: str, row: int = 1) -> Formula:
+    """Return where the one cell of a row with this name stands, or 0 if there is none or several."""
+    same = f"EXACT(INDEX({PASTED},{row},0),{name_cell})"
     return Formula(f"IFERROR(IF(SUMPRODUCT(--{same})=1,SUMPRODUCT({same}*COLUMN(Rows!$1:$1)),0),0)")
 
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from typing import Any
 
@@ -16,7 +16,7 @@ from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.export.description import Description
 from pymoo_fuzzy.export.expressions import one_line
 from pymoo_fuzzy.export.scoring_sheet import ScoringSheet
-from pymoo_fuzzy.export.sheets import ROW, Formula
+from pymoo_fuzzy.export.sheets import ROW, Formula, Tables
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 
 # Excel's limits.
@@ -32,6 +32,8 @@ _MAX_SIZE = 500_000_000
 # What XML cannot hold or would change, and what would be read as the escape for that.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
+_LEFT = Alignment(horizontal="left")
+_WRAPPED = Alignment(wrap_text=True, vertical="top")
 _INSTRUCTIONS = [
     "Clear the sheet Rows, and paste a table at its cell A1, with the column names in row 1.",
     "Columns are found by their exact names, so their order and any others do not matter.",
@@ -54,6 +56,20 @@ def write_workbook(
     model = Description(knowledge_base)
     _check_size("columns", sum(len(stage.columns) for stage in model.stages), _MAX_COLUMNS)
     scoring = ScoringSheet(model, model.kept_columns(keep))
+    n_rows = _checked_rows(scoring, n_rows)
+
+    book = Workbook(write_only=True)
+    _add_model_sheet(book, knowledge_base, Formula(scoring.status))
+    _add_sheet(book, "Rows", scoring.needed)
+    _add_scores_sheet(book, scoring, n_rows)
+    _add_tables_sheet(book, scoring.tables)
+    content = io.BytesIO()
+    book.save(content)
+    write_atomically(path, content.getvalue())
+
+
+def _checked_rows(scoring: ScoringSheet, n_rows: int | None) -> int:
+    """Return how many rows get formulas, or raise if the sheets would pass a limit."""
     headings, formulas = zip(*scoring.scores.columns, strict=True)
     lengths = [len(formula.replace(ROW, str(n_rows or _DEFAULT_ROWS))) + 1 for formula in formulas]
     n_rows = n_rows or max(min(_DEFAULT_ROWS, _DEFAULT_SIZE // sum(lengths)), 1)
@@ -63,41 +79,47 @@ def write_workbook(
     texts = [x for column in scoring.tables.columns for x in column if isinstance(x, str)]
     longest = max(len(_escaped(text)) for text in (*texts, *headings))
     _check_size("characters in one cell", longest, _MAX_TEXT_LENGTH)
+    return n_rows
 
-    book = Workbook(write_only=True)
-    about = [Formula(scoring.status), "", *_INSTRUCTIONS, ""]
-    about += map(one_line, str(knowledge_base).splitlines())
-    sheet = _add_sheet(book, "Model", ["Fuzzy rules, written by pymoo-fuzzy"], width=140)
-    for line in about:
-        sheet.append([_cell(sheet, line, wrap=True)])
-    _add_sheet(book, "Rows", scoring.needed)
-    sheet = _add_sheet(book, "Scores", headings, note_column=scoring.n_results)
+
+def _add_model_sheet(book: Workbook, knowledge_base: KnowledgeBase, status: Formula) -> None:
+    sheet = _add_sheet(book, "Model", ["Fuzzy rules, written by pymoo-fuzzy"], widths={1: 140})
+    words = [one_line(line, _MAX_TEXT_LENGTH) for line in str(knowledge_base).splitlines()]
+    for line in [status, "", *_INSTRUCTIONS, "", *words]:
+        sheet.append([_cell(sheet, line, _WRAPPED)])
+
+
+def _add_scores_sheet(book: Workbook, scoring: ScoringSheet, n_rows: int) -> None:
+    headings, formulas = zip(*scoring.scores.columns, strict=True)
+    n_results = scoring.n_results
+    sheet = _add_sheet(book, "Scores", headings, widths={n_results: 70})
     for row in map(str, range(2, n_rows + 2)):
-        sheet.append([f"={formula.replace(ROW, row)}" for formula in formulas])
-    table_headings, *rows = zip_longest(*scoring.tables.columns)
-    sheet = _add_sheet(book, "Tables", table_headings)
+        texts = [formula.replace(ROW, row) for formula in formulas]
+        results = [_cell(sheet, Formula(text), _LEFT) for text in texts[:n_results]]
+        sheet.append(results + [f"={text}" for text in texts[n_results:]])
+
+
+def _add_tables_sheet(book: Workbook, tables: Tables) -> None:
+    headings, *rows = zip_longest(*tables.columns)
+    sheet = _add_sheet(book, "Tables", headings)
     for values in rows:
         sheet.append([None if value is None else _cell(sheet, value) for value in values])
-    content = io.BytesIO()
-    book.save(content)
-    write_atomically(path, content.getvalue())
 
 
 def _add_sheet(
-    book: Workbook, title: str, headings: Iterable[str], width: int = 20, note_column: int = 0
+    book: Workbook, title: str, headings: Iterable[str], widths: Mapping[int, int] | None = None
 ) -> Any:
     sheet = book.create_sheet(title)
     sheet.freeze_panes = "A2"
-    cells = [_cell(sheet, heading, wrap=title != "Rows") for heading in headings]
+    cells = [_cell(sheet, heading, _WRAPPED) for heading in headings]
     for number, cell in enumerate(cells, 1):
-        cell.font = Font(bold=True)
-        column = sheet.column_dimensions[get_column_letter(number)]
-        column.width = 3 * width if number == note_column else width
+        cell.font = Font(name=cell.font.name, size=cell.font.size, bold=True)
+        sheet.column_dimensions[get_column_letter(number)].width = (widths or {}).get(number, 22)
     sheet.append(cells)
     return sheet
 
 
-def _cell(sheet: Any, value: Any, wrap: bool = False) -> Any:
+def _cell(sheet: Any, value: Any, alignment: Alignment | None = None) -> Any:
     if isinstance(value, Formula):
         cell = WriteOnlyCell(sheet, f"={value.text}")
     elif isinstance(value, str):
@@ -108,8 +130,8 @@ def _cell(sheet: Any, value: Any, wrap: bool = False) -> Any:
         cell.data_type = "n"
     else:
         cell = WriteOnlyCell(sheet, value)
-    if wrap:
-        cell.alignment = Alignment(wrap_text=True, vertical="top")
+    if alignment:
+        cell.alignment = alignment
     return cell
 
 

@@ -28,6 +28,9 @@ PASTES = {
     "other order": ROWS.assign(A=7, extra="?").iloc[:, ::-1],
     "absent column": ROWS.rename(columns={"b": "B"}),
     "repeated column": pd.concat([ROWS, ROWS[["b"]]], axis=1),
+    "below the names": pd.DataFrame(
+        [["b", "a", "kind", "id"], [1, 4, "p", "x"]], columns=list(ROWS)
+    ),
     "too many rows": pd.concat([ROWS, ROWS]),
     "not numbers": ROWS.assign(a=[4, "1,5", "1-2"]),
     "unknown values": ROWS.assign(a=[None, 1, 1], b=[None, 1, 1], kind=["p", "new", "q"]),
@@ -74,6 +77,8 @@ def test_nothing_is_scored_without_a_column(results, name):
 
 @needs_libreoffice
 def test_notes_name_what_went_wrong(results):
+    assert results["below the names"]["note"][1].endswith("Paste at A1.")
+    assert set(results["below the names"]["prediction"]) == {""}
     assert results["too many rows"]["note"].str.startswith("Only the first 4 rows").all()
     assert results["not numbers"]["note"].tolist()[1:3] == ["Not scored, not a number: a."] * 2
     assert results["not numbers"]["prediction"].tolist()[1:3] == ["", ""]
