@@ -15,7 +15,7 @@ def number_text(value: float, digits: int = 15) -> str:
 
 def value_text(value: float) -> str:
     """Return a cell's number: in full if someone could have typed it, or else without its noise."""
-    if float(f"{value:.15g}") == value:
+    if float(f"{value:.12g}") == value:
         return number_text(value)
     return number_text(value, min(max(len(f"{abs(value):.0f}") + 3, 7), 15))
 

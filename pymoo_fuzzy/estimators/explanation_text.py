@@ -121,15 +121,18 @@ def decision_lines(base: KnowledgeBase, probabilities: np.ndarray, risks: np.nda
 
     def listed(figures: np.ndarray, digits: int) -> str:
         return ", ".join(
-            f"{name_text(base.classes[k])} {_percent(figures[k], digits)}" for k in order
+            f"{_percent(figures[k], digits)} for {name_text(base.classes[k])}" for k in order
         )
 
     digits = digits_apart(*probabilities[order[:2]])
-    likeliest = f"Decided by the class-weighted probability: {listed(probabilities, digits)}."
+    likeliest = f"class-weighted probability: {listed(probabilities, digits)}."
     if base.threshold is None:
         is_tie = probabilities[order[0]] == probabilities[order[1]]
         tie = " A tie goes to the first class." if is_tie else ""
-        return [f"{likeliest}{tie}", f"Risk at the real class rates: {listed(risks, 3)}."]
+        return [
+            f"Decided by the {likeliest}{tie}",
+            f"Risk at the real class rates: {listed(risks, 3)}.",
+        ]
     class_index, cut = base.threshold
     risk, digits = risks[class_index], digits_apart(risks[class_index], cut)
     line = (
@@ -138,7 +141,7 @@ def decision_lines(base: KnowledgeBase, probabilities: np.ndarray, risks: np.nda
     )
     if risk >= cut or len(base.classes) == 2:
         return [f"{line}."]
-    return [f"{line}, so the likeliest other class is taken.", likeliest]
+    return [f"{line}.", f"So the likeliest other class is taken, by the {likeliest}"]
 
 
 def note_lines(note: str) -> list[str]:

@@ -138,3 +138,11 @@ def test_a_model_without_mean_degrees_says_what_its_shares_start_from(credit):
         assert why.features.loc["dee", ["income", "debt", "job"]].tolist() == [0.5, 0.5, 0]
     with pytest.warns(UserWarning, match="no mean degrees"):
         why.reasons()
+
+
+def test_below_the_operating_point_the_likeliest_class_is_the_rival():
+    rows = np.linspace(0, 1, 30)[:, None]
+    fitted = ChiClassifier().fit(rows, np.repeat(["a", "b", "c"], 10))
+    why = fitted.with_threshold(risk=1, pos_label="b").explain([[0.6]])
+    assert (why.predictions[0], why.rivals[0]) == ("c", "b")
+    assert "is below the operating point of 100%.\n  So the likeliest other class" in str(why)
