@@ -2,6 +2,7 @@ import subprocess
 import sys
 from base64 import b64decode
 from html.parser import HTMLParser
+from importlib.metadata import version
 from io import BytesIO
 
 import numpy as np
@@ -59,7 +60,8 @@ def test_names_stay_text(page):
 
 
 def test_tables_hold_the_classes_scores_and_rules(page, model):
-    assert page.after("share", 6) == ["<b>", "50", "25.0%", "a & b", "150", "75.0%"]
+    assert page.after("Training rows", 1) == ["200: 50 <b> (25.0%), 150 a & b (75.0%)"]
+    assert page.after("Seed", 3) == ["0", "Learned by", f"pymoo-fuzzy {version('pymoo-fuzzy')}"]
     assert page.after("<u>", 4) == ["0.800", "0.100", "0.700", "0.900"]
     assert page.after("failed", 4) == ["–"] * 4
     assert set(model.audit().rules["rule"]) <= set(page.texts)
@@ -78,7 +80,7 @@ def test_a_model_without_rules_has_only_tables(model, table):
     empty = FuzzyRuleClassifier.from_knowledge_base(model.knowledge_base_.with_rules([]), *table)
     page = Page(html_report(empty, *table))
     assert not page.images
-    assert not {"Learning", "Labels", "Cross-validated scores"} & set(page.texts)
+    assert not {"How the rules were found", "The rules in pictures", "Cross-validated scores"} & set(page.texts)
     assert any("If no rule fires" in text for text in page.texts)
 
 

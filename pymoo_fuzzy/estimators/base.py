@@ -243,11 +243,13 @@ class RuleClassifier(ClassifierMixin, NestedParameters, ABC):
         y: Any,
         *,
         n_resamples: int = 20,
+        pos_label: Any = None,
         sample_weight: Any = None,
         random_state: Any = 0,
     ) -> Stability:
         """Fit clones on random halves of the training rows, and compare them with this model."""
-        return Stability(self, X, y, sample_weight, n_resamples, generator(random_state))
+        rng = generator(random_state)
+        return Stability(self, X, y, sample_weight, n_resamples, pos_label, rng)
 
     def encode(self, X: Any, features: Iterable[int] | None = None) -> np.ndarray:
         """Return rows as the methods of `knowledge_base_` take them.

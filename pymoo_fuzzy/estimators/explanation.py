@@ -59,6 +59,8 @@ class Explanation:
     knowledge_base : KnowledgeBase
     notes : Series
         Each row's gaps, unfamiliar categories and far-out values, in words.
+    findings : sequence of Finding
+        The same by column.
     """
 
     def __init__(
@@ -70,7 +72,7 @@ class Explanation:
         findings: Sequence[Finding],
     ) -> None:
         self.knowledge_base = knowledge_base
-        self._classes, self._values, self._index, self._findings = classes, values, index, findings
+        self._classes, self._values, self._index, self.findings = classes, values, index, findings
 
     @cached_property
     def predictions(self) -> pd.Series:
@@ -137,7 +139,7 @@ class Explanation:
 
     @cached_property
     def notes(self) -> pd.Series:
-        return pd.Series(row_notes(self._findings, len(self._index)), self._index)
+        return pd.Series(row_notes(self.findings, len(self._index)), self._index)
 
     def reasons(self, n: int = 3) -> pd.DataFrame:
         """Return each row's `n` features with the largest shares towards its class.
@@ -167,7 +169,7 @@ class Explanation:
         return "\n\n".join([*blocks, self.share_meaning])
 
     def _paragraphs_of(self, rows: slice) -> Iterator[str]:
-        findings = [finding._replace(rows=finding.rows[rows]) for finding in self._findings]
+        findings = [finding._replace(rows=finding.rows[rows]) for finding in self.findings]
         part = Explanation(
             self.knowledge_base, self._classes, self._values[rows], self._index[rows], findings
         )

@@ -28,6 +28,8 @@ class Stability(Sectioned):
 
     Attributes
     ----------
+    knowledge_base : KnowledgeBase
+        The rules that the refitted ones were compared with.
     pos_label
         The class whose risk the directions describe.
     features : DataFrame
@@ -46,6 +48,7 @@ class Stability(Sectioned):
         y: Any,
         counts: Any,
         n_resamples: int,
+        pos_label: Any,
         rng: np.random.Generator,
     ) -> None:
         check_integer("n_resamples", n_resamples, 2)
@@ -54,7 +57,7 @@ class Stability(Sectioned):
         codes, counts = class_indices(classes, y, len(X)), row_counts(counts, len(X))
         if len(np.unique(codes[counts > 0])) < len(classes):
             raise ValueError("Stability needs the training rows, with every class among them.")
-        positive = positive_class(model.fitted_.model)
+        positive = positive_class(model.fitted_.model, pos_label)
         probe = X.iloc[rng.choice(len(X), _PROBED_ROWS)]
         effects, agreement = [], []
         for _ in range(n_resamples):
@@ -67,7 +70,7 @@ class Stability(Sectioned):
             agrees, left_out = _decisions(refitted, X) == predicted, counts * ~is_drawn
             agreement.append(_agreement(agrees, predicted, left_out, len(classes)))
 
-        self.pos_label = classes[positive]
+        self.knowledge_base, self.pos_label = model.knowledge_base_, classes[positive]
         self.features = _features(_effects(model, probe, positive), effects)
         self.agreement = pd.DataFrame(
             agreement,

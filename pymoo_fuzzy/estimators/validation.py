@@ -28,6 +28,8 @@ class Validation(Sectioned):
 
     Attributes
     ----------
+    knowledge_base : KnowledgeBase
+        The rules that were measured.
     pos_label
         The class that `scores`, `calibration`, `gains` and `groups` set against the rest.
     held_out : bool
@@ -73,7 +75,7 @@ class Validation(Sectioned):
             Outcomes(y == code, risks[:, code], predicted == code, counts) for code in codes
         ]
 
-        self._fitted = fitted
+        self.knowledge_base, self._fitted = base, fitted
         self.pos_label = base.classes[positive]
         self.groups = _by_group(outcomes[positive], groups)
         self.classes = pd.DataFrame(

@@ -46,7 +46,7 @@ def decision_in_words(fitted: Fitted) -> str:
     if base.threshold is None:
         return "No operating point is set: a row gets the class with the highest score."
     name, risk = name_text(base.classes[base.threshold.class_index]), base.threshold.risk
-    words = f"A row gets {name} exactly if that risk is at least {number_text(risk)}."
+    words = f"A row gets {name} exactly if its risk of {name} is at least {number_text(risk)}."
     if (point := fitted.operating_point) and point.risk is None:
         words += f" This threshold was set for {point}."
     return words

@@ -92,14 +92,16 @@ class OperatingPoint:
 
 def positive_class(model: Assessment, pos_label: Any = None) -> int:
     """Return the index of the class named, else of the threshold's, else of the rarest."""
-    base, sizes = model.knowledge_base, model.class_sizes
+    base = model.knowledge_base
     if pos_label is not None:
         if pos_label not in base.classes:
             raise ValueError(f"{pos_label!r} is not one of the classes {list(base.classes)}.")
         return base.classes.index(pos_label)
-    if base.threshold:
-        return base.threshold.class_index
-    # Of equally rare classes the last, as 1 is the positive one of 0 and 1.
+    return base.threshold.class_index if base.threshold else rarest_class(model.class_sizes)
+
+
+def rarest_class(sizes: np.ndarray) -> int:
+    """Return the smallest class's index: the last of equals, as 1 is the positive of 0 and 1."""
     return int(np.flatnonzero(sizes == sizes.min())[-1])
 
 
