@@ -3,9 +3,11 @@
 import gc
 import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
 from pymoo_fuzzy.cli.parser import build_parser
@@ -18,14 +20,18 @@ def run() -> int:
     gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as the files that we read
+    sys.unraisablehook = _exit_on_lost_interrupt
     code = main()
+    # The work is over: a second Ctrl-C, or a compiler's half-made objects, must print nothing.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.unraisablehook = lambda _: None
     gc.freeze()
     return code
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code. An error is one line, never a traceback."""
-    options = vars(build_parser().parse_args(argv))
+    options = build_parser().parse_args(argv)
     shown = set()
 
     def show_once(message: Any, *_: Any, **__: Any) -> None:
@@ -34,15 +40,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             _say("warning", message)
 
     try:
-        from pymoo_fuzzy.cli import commands  # only now, so that --help is quick
+        # Imported only now, so that --help is quick.
+        command = import_module(f"pymoo_fuzzy.cli.commands.{options.command}")
 
         with warnings.catch_warnings():
             warnings.showwarning = show_once
-            getattr(commands, options.pop("command"))(**options)
+            command.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        _say("error", "interrupted")
-        return 130
+        return _interrupted()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
@@ -56,6 +62,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         _say("error", f"{type(error).__name__}: {error}")
         return 1
     return 0
+
+
+def _interrupted() -> int:
+    _say("error", "interrupted")
+    return 130
+
+
+def _exit_on_lost_interrupt(event: Any) -> None:
+    """Ctrl-C in a callback of the compiler cannot be raised; Python would print it and go on."""
+    if isinstance(event.exc_value, KeyboardInterrupt):
+        os._exit(_interrupted())
 
 
 def _say(kind: str, message: object) -> None:

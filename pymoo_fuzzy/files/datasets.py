@@ -123,7 +123,7 @@ def read_table(
     -------
     pandas.DataFrame
         The rows in file order. A wholly empty row is skipped as a blank line, except in a
-        table of one column, where it is a missing value.
+        table of one column, where it is a missing value. Weights are as in `read_dataset`.
 
     Raises
     ------
@@ -135,11 +135,13 @@ def read_table(
     known = categories or {}
     needed = None if columns is None else frozenset(columns)
     with _naming(path) as file:
-        table, _ = _read(file, ExpectedColumns(needed, frozenset(known), frozenset(verbatim)))
+        table, header = _read(file, ExpectedColumns(needed, frozenset(known), frozenset(verbatim)))
         _check_present(table, verbatim)
     for name in known:
         if name in table.columns and name not in verbatim:
             table[name] = respell(table[name], known[name])
+    if header and any(weight != 1 for weight in header.weights):
+        table.attrs["sample_weight"] = header.weights
     return table
 
 

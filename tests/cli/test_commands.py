@@ -124,7 +124,7 @@ def test_an_error_is_one_line_and_leaves_the_files_alone(line, cause, table, run
 
 
 def test_an_interrupt_leaves_the_model_whole(table, run, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     Path("m.json").write_text("old")

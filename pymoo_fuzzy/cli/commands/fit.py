@@ -1,0 +1,146 @@
+"""Learn rules from a file."""
+
+import sys
+import warnings
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pymoo_fuzzy._utils.atomic import PathName, write_together
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.sections import figure_text
+from pymoo_fuzzy._utils.text import name_text
+from pymoo_fuzzy.cli.inputs import check_columns, find_class, numbered
+from pymoo_fuzzy.cli.outputs import check_output, is_model, is_page
+from pymoo_fuzzy.data.targets import learn_classes, row_counts
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.chi import ChiClassifier
+from pymoo_fuzzy.estimators.interval import IntervalClassifier
+from pymoo_fuzzy.estimators.presets import PRESETS
+from pymoo_fuzzy.files.datasets import read_dataset, read_table
+from pymoo_fuzzy.model.json_format import model_json
+from pymoo_fuzzy.model.operating_point import rarest_class
+
+_DEFAULT_FOLDS = 5
+
+
+def run(options: Namespace) -> None:
+    """Learn, then write the files, then print: a failure leaves the old files as they were."""
+    check_output(options.out, is_model, [options.data])
+    if options.report:
+        check_output(options.report, is_page, [options.data, options.out])
+    if options.stability is not None:
+        check_integer("--stability", options.stability, 2)
+    X, y = _read(options)
+    # Taken out of the frame, which would copy them for every column that is read.
+    weights = X.attrs.pop("sample_weight", None)
+    classes, codes = learn_classes(y)
+    counts, labels = row_counts(weights, len(y)), classes.tolist()
+    positive = labels[rarest_class(np.bincount(codes, counts))]
+    if options.positive is not None:
+        positive = find_class("--positive", options.positive, labels)
+    folds, split = _folds(options, y)
+
+    model = _classifier(options, labels, positive).fit(X, y, sample_weight=weights)
+    point = {name: vars(options)[name] for name in ("recall", "alert_rate", "risk")}
+    if any(value is not None for value in point.values()):
+        model = model.with_threshold(X, y, **point, pos_label=positive, sample_weight=weights)
+    scores = stability = None
+    note = f"{split} The last four scores are those of {name_text(positive)}."
+    if folds:
+        from pymoo_fuzzy.cli.folds import (
+            cross_validate,
+        )  # scikit-learn's metrics are slow to import
+
+        scores = cross_validate(model, X, y, counts, folds, positive)
+    if options.stability:
+        stability = model.stability(
+            X,
+            y,
+            n_resamples=options.stability,
+            pos_label=positive,
+            sample_weight=weights,
+            random_state=options.seed,
+        )
+
+    files: dict[PathName, str | bytes] = {options.out: model_json(model, model.fitted_)}
+    if options.report:
+        from pymoo_fuzzy.report import html_report
+
+        files[options.report] = html_report(
+            model, X, y, scores, stability=stability, scores_note=note
+        )
+    write_together(files)
+    print(model.audit())
+    if scores is not None:
+        _print_scores(scores, note)
+    if stability is not None:
+        print(f"\n{stability}")
+
+
+def _read(options: Namespace) -> tuple[pd.DataFrame, pd.Series]:
+    # A rule on a customer's number or on the date would say nothing of new customers or later days.
+    splits_by = [name for name in (options.cv_group, options.cv_time) if name is not None]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*the rows have weights")  # we do pass them on
+        X, y = read_dataset(
+            options.data,
+            options.target,
+            drop=list(dict.fromkeys([*options.drop, *splits_by])),
+            categorical=options.categorical,
+        )
+    check_columns("--exclude", options.exclude, X.columns)
+    check_columns("--monotone", dict(options.monotone), X.columns)
+    return numbered(X), numbered(y)
+
+
+def _folds(options: Namespace, y: pd.Series) -> tuple[list[Any], str]:
+    """Return the folds that the options ask for, if any, and how they were split, in words."""
+    name = options.cv_time if options.cv_group is None else options.cv_group
+    if options.cv is None and name is None:
+        return [], ""
+    from pymoo_fuzzy.cli import folds
+
+    n_folds = _DEFAULT_FOLDS if options.cv is None else options.cv
+    check_integer("--cv", n_folds, 2)
+    if name is None:
+        return folds.stratified_folds(y, n_folds, options.seed), "Folds are random."
+    column = numbered(read_table(options.data, columns=[name], verbatim=[name]))[name]
+    if options.cv_time is not None:
+        return folds.time_folds(y, column, n_folds), f"Each fold learns from an earlier {name}."
+    return folds.group_folds(y, column, n_folds, options.seed), f"No {name} is in two folds."
+
+
+def _classifier(options: Namespace, classes: list[Any], positive: Any) -> RuleClassifier:
+    model = learner = PRESETS[options.method]().set_params(random_state=options.seed)
+    if isinstance(model, IntervalClassifier):
+        model.estimator = learner = ChiClassifier()
+    if "progress" in learner.get_params():
+        learner.set_params(progress=sys.stderr.isatty())
+    if options.monotone and len(classes) != 2:
+        raise ValueError(f"--monotone needs two classes, but there are {len(classes)}.")
+    # The signs of `monotonic_cst` speak of the second class, and the option of the positive one.
+    flip = 1 if positive == classes[-1] else -1
+    signs = {name: sign * flip for name, sign in options.monotone}
+    costs = {find_class("--cost", name, classes): cost for name, cost in options.cost}
+    for option, parameter, value in [
+        ("--max-rules", "max_rules", options.max_rules),
+        ("--exclude", "exclude", options.exclude or None),
+        ("--monotone", "monotonic_cst", signs or None),
+        ("--cost", "class_weight", costs or None),
+    ]:
+        if value is not None:
+            if parameter not in learner.get_params():
+                raise ValueError(f"{option} does not apply to the method {options.method}.")
+            learner.set_params(**{parameter: value})
+    return model
+
+
+def _print_scores(scores: pd.DataFrame, note: str) -> None:
+    print(f"\nCross-validated scores, mean ± standard deviation over {len(scores)} folds")
+    for name, column in scores.items():
+        figures = column.mean(skipna=False), column.std(skipna=False)
+        print(f"  {name:18} {' ± '.join(figure_text(figure, '.3f') for figure in figures)}")
+    print(note)

@@ -1,0 +1,60 @@
+"""Read a command's rows, and check the names that it was given."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pymoo_fuzzy.data.columns import match_categories
+from pymoo_fuzzy.data.spelling import category_text
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.files.datasets import read_table
+
+
+def read_rows(
+    model: RuleClassifier, path: str, target: str | None = None, verbatim: Collection[str] = ()
+) -> pd.DataFrame:
+    """Read rows, with each column taken as the kind that it was in training."""
+    base = model.knowledge_base_
+    used = [base.partitions[feature] for feature in base.used_features]
+    categories = {p.name: p.labels for p in used if not p.numeric}
+    if target is not None:
+        categories[target] = tuple(map(category_text, base.classes))
+    needed = [*(partition.name for partition in used), *categories]
+    return numbered(read_table(path, categories, needed, verbatim=verbatim))
+
+
+def numbered(table: Any) -> Any:
+    """Number the rows from 1, since the library's messages name a row by its label."""
+    table.index = pd.RangeIndex(1, len(table) + 1)
+    return table
+
+
+def as_classes(model: RuleClassifier, column: pd.Series) -> np.ndarray:
+    """Return a file's class column as the model's own class labels."""
+    texts = [category_text(label) for label in model.knowledge_base_.classes]
+    codes, _ = match_categories(column, str(column.name), texts)
+    if len(wrong := column[~(codes >= 0)]):
+        cell = "nothing" if pd.isna(wrong.iloc[0]) else repr(wrong.iloc[0])
+        raise ValueError(
+            f"Column {column.name!r} holds {cell} in row {wrong.index[0]}, but the classes are "
+            f"{texts}."
+        )
+    return model.classes_[codes.astype(np.int64)]
+
+
+def find_class(option: str, text: str | None, classes: Iterable[Any]) -> Any:
+    """Return the class that an option names, or None if it was not given."""
+    by_text = {category_text(label): label for label in classes}
+    if text is not None and text not in by_text:
+        raise ValueError(f"{option} names {text!r}, but the classes are {list(by_text)}.")
+    return None if text is None else by_text[text]
+
+
+def check_columns(option: str, names: Iterable[str], columns: Collection[str]) -> None:
+    """Raise unless an option names columns that are there."""
+    if absent := [name for name in names if name not in columns]:
+        nearest = get_close_matches(absent[0], list(map(str, columns)), cutoff=0)
+        raise ValueError(f"{option}: there is no column {absent[0]!r}; the nearest are {nearest}.")
