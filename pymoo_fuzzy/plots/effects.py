@@ -10,10 +10,11 @@ from pymoo_fuzzy._utils.text import counted, number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.what_if import bends, probabilities_with
+from pymoo_fuzzy.limits import MAX_CATEGORIES
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import FAINT, INK, MUTED, SMALL, wrapped
 
-_MAX_ROWS, _MAX_FEATURES, _MAX_CATEGORIES = 300, 20, 20
+_MAX_ROWS, _MAX_FEATURES, _MAX_BARS = 300, 20, 20
 _PERCENTILES = np.linspace(1, 99, 21)
 _LINE_INCHES = 0.145
 
@@ -24,7 +25,7 @@ class _Effect(NamedTuple):
     values: np.ndarray
     names: list[str]
     risks: np.ndarray
-    is_numeric: bool
+    is_ordered: bool
 
 
 def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | None = None) -> Axes:
@@ -96,7 +97,7 @@ def plot_effect(
     index = _inputs.feature_index(base, feature)
     partition, values = base.partitions[index], model.encode(X, {index, *base.used_features})
     effect, colour = (
-        _effect(base, values, index, class_index),
+        _effect(base, values, index, class_index, _MAX_BARS),
         _inputs.class_colours(model)[class_index],
     )
     usual, notes = _mean_risk(base, values, class_index), [_averaging_note(values)]
@@ -118,8 +119,8 @@ def plot_effect(
         ax.invert_yaxis()
         ax.axvline(usual, color=MUTED, linewidth=0.8, linestyle="--")
         _name_risk_axis(ax.xaxis, base, class_index)
-        if len(partition.labels) > _MAX_CATEGORIES:
-            notes.append(f"{_MAX_CATEGORIES} of {len(partition.labels):,} categories are shown.")
+        if len(partition.labels) > _MAX_BARS:
+            notes.append(f"{_MAX_BARS} of {len(partition.labels):,} categories are shown.")
     return _style.finish(ax, f"The effect of {partition.name} on risk", notes)
 
 
@@ -142,20 +143,26 @@ def _mean_risk(base: KnowledgeBase, values: np.ndarray, class_index: int) -> flo
     return float(base.risks(base.probabilities(_sample(values)))[:, class_index].mean())
 
 
-def _effect(base: KnowledgeBase, values: np.ndarray, feature: int, class_index: int) -> _Effect:
+def _effect(
+    base: KnowledgeBase,
+    values: np.ndarray,
+    feature: int,
+    class_index: int,
+    max_categories: int = MAX_CATEGORIES,
+) -> _Effect:
     partition, column = base.partitions[feature], values[:, feature]
     if partition.numeric:
         points = _usual_numbers(column[~np.isnan(column)], bends(base, feature))
         names = [number_text(point, max(len(f"{abs(point):.0f}"), 4)) for point in points]
     else:
-        codes = _inputs.shown_categories(base, feature, column, _MAX_CATEGORIES)
+        codes = _inputs.shown_categories(base, feature, column, max_categories)
         points, names = [float(code) for code in codes], [partition.labels[code] for code in codes]
     if not points or any(c.asks_if_missing for c in _inputs.conditions_on(base, feature)):
         points, names = [*points, np.nan], [*names, "(missing)"]
     settings = np.array(points, float)
     risks = base.risks(probabilities_with(base, _sample(values), [feature], settings))
     means = risks[:, class_index].reshape(len(points), -1).mean(axis=1)
-    return _Effect(settings, names, means, partition.numeric)
+    return _Effect(settings, names, means, partition.ordered)
 
 
 def _usual_numbers(known: np.ndarray, corners: list[float]) -> list[float]:
@@ -192,10 +199,12 @@ def _draw_range(ax: Axes, effect: _Effect, place: float, colour: np.ndarray) -> 
 
 
 def _plateau_name(effect: _Effect, places: np.ndarray) -> str:
-    """Name the values that share a risk: a stretch of numbers, or some categories."""
+    """Name the values that share a risk, as stretches if they have an order."""
     names = [effect.names[place] for place in places]
-    if effect.is_numeric and len(places) > 1 and np.ptp(places) < len(places):
-        return f"{names[0]} to {names[-1]}"
+    if effect.is_ordered:
+        starts_anew = (np.diff(places) > 1) | np.isnan(effect.values[places[1:]])
+        stretches = np.split(np.array(names), np.flatnonzero(starts_anew) + 1)
+        names = [f"{each[0]} to {each[-1]}" if len(each) > 1 else each[0] for each in stretches]
     return " or ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
 
 

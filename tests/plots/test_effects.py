@@ -41,3 +41,10 @@ def test_the_widest_effect_comes_first_and_its_ends_are_named(written, rows, ax)
     safest, riskiest, *categories = (text.get_text() for text in ax.texts[:4])
     assert (safest.endswith(" to 6"), riskiest.startswith("9 to ")) == (True, True)
     assert categories == ["_hidden", r"\$x\$"]
+
+
+def test_both_sides_of_a_band_are_named(written, rows, ax):
+    plot_effects(written(["IF a_b% is medium (2 to 4; 8 to 6) THEN _bad"]), rows, ax=ax)
+    outside, inside = (" ".join(text.get_text().split()) for text in ax.texts[:2])
+    assert " to 2 or 8 to " in outside
+    assert inside == "4 to 6"
