@@ -110,8 +110,3 @@ def wrapped(name: object, letters: int, lines: int = 1) -> str:
 def longest_line(texts: Iterable[str]) -> int:
     """Return the number of letters in the longest line of these texts."""
     return max((len(line) for text in texts for line in text.split("\n")), default=0)
-
-
-def counted(number: int, noun: str) -> str:
-    """Return "1 rule" or "1,200 rules"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"

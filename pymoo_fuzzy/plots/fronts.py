@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.plots import _inputs, _style
@@ -102,7 +103,7 @@ def plot_convergence(model: Runs, ax: Axes | None = None) -> Axes:
     note = "Each line is a run. One that still climbs at its end may gain from more "
     note += "generations; one that is flat throughout never improved on its first."
     legend = [(line, stage) for stage, line in lines.items()]
-    return _style.finish(ax, f"Convergence of {_style.counted(len(runs), 'run')}", [note], legend)
+    return _style.finish(ax, f"Convergence of {counted(len(runs), 'run')}", [note], legend)
 
 
 def _runs(model: Any) -> Sequence[Run]:

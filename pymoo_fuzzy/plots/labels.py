@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.plots import _inputs, _shapes, _style
-from pymoo_fuzzy.plots._style import INK, MUTED, Entry, counted, wrapped
+from pymoo_fuzzy.plots._style import INK, MUTED, Entry, wrapped
 
 _MAX_CATEGORIES = 20
 _TALLEST_BIN = 0.8

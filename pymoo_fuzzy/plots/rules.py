@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
 
+from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -14,7 +15,7 @@ from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
 from pymoo_fuzzy.fuzzy.terms import curve_scale
 from pymoo_fuzzy.plots import _inputs, _style
-from pymoo_fuzzy.plots._style import INK, SMALL, counted, longest_line, wrapped
+from pymoo_fuzzy.plots._style import INK, SMALL, longest_line, wrapped
 
 _MAX_RULES, _MAX_FEATURES = 16, 24
 _MIN_COLUMN_INCHES, _MIN_GRID_INCHES, _LINE_INCHES = 0.68, 4.6, 0.125

@@ -10,13 +10,13 @@ from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from scipy.ndimage import distance_transform_edt
 
-from pymoo_fuzzy._utils.text import number_text
+from pymoo_fuzzy._utils.text import counted, number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.what_if import probabilities_with
 from pymoo_fuzzy.plots import _inputs, _style
-from pymoo_fuzzy.plots._style import INK, SMALL, Entry, counted, shortened, wrapped
+from pymoo_fuzzy.plots._style import INK, SMALL, Entry, shortened, wrapped
 
 _CELLS, _MAX_CATEGORIES, _MAX_POINTS, _MAX_HELD_NAMES = 200, 15, 1500, 6
 _MARKERS = "o^sDvP<X>"
@@ -206,7 +206,7 @@ def _held_note(base: KnowledgeBase, held: dict[int, float]) -> str:
             shown = number_text(value, 6)
         else:
             shown = partition.labels[int(value)] if value >= 0 else "an unseen category"
-        parts.append(f"{shortened(partition.name, 60)} = {shortened(shown, 40)}")
+        parts.append(f"{shortened(partition.name, 100)} = {shortened(shown, 40)}")
     if more := len(held) - len(parts):
         parts.append(f"and {more:,} more at their median or commonest value")
     return f"Held at typical values: {', '.join(parts)}." if parts else ""
