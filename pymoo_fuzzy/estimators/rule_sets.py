@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from sklearn.utils import column_or_1d
 
 from pymoo_fuzzy.data.held_out import HeldOutRows
 from pymoo_fuzzy.data.tables import as_table, column_keys, column_names_of
+from pymoo_fuzzy.data.targets import class_indices
 from pymoo_fuzzy.driver.learner import Learner, Preparation
 from pymoo_fuzzy.driver.rule_sets import column_names
 from pymoo_fuzzy.driver.solver import Solver
@@ -50,20 +50,20 @@ class RuleSetClassifier(RuleClassifier):
     def trade_off(self, X: Any = None, y: Any = None) -> pd.DataFrame:
         """Return every point of the front, best on the first objective first.
 
-        Each objective has a column `train_<name>`. Held-out rows add a column `<name>`, except for
-        a function of one's own in a loaded model, since a model file holds no code.
+        Each objective has a column `train_<name>` of what the search found. Held-out rows add a
+        column `<name>`, which follows `with_threshold`. A loaded model cannot add it for a function
+        of one's own, since a model file holds no code.
         """
         front = super().trade_off(X, y)
         if X is None:
             return front
         rows, state = self._held_out(X, y), self._state()
         rare_class = rarest(state.model.class_sizes)
-        points = [Variants.of(m.knowledge_base, rows, rare_class=rare_class) for m in state.models]
+        points = (Variants.of(m.knowledge_base, rows, rare_class=rare_class) for m in state.models)
         functions = self._objectives()
         named = zip(column_names(map(name_of, functions)), functions, strict=True)
         known = {name: f for name, f in named if name in state.objectives and callable(f)}
-        # One point at a time, so that only one set of probabilities is held.
-        scores = [evaluate(list(known.values()), points.pop(0), 1)[0] for _ in state.models]
+        scores = [evaluate(list(known.values()), point, 1)[0] for point in points]
         return front.join(pd.DataFrame(scores, index=front.index, columns=list(known)))
 
     def set_fitted(self, fitted: Fitted) -> Self:
@@ -118,12 +118,7 @@ class RuleSetClassifier(RuleClassifier):
             name: place for place, name in enumerate(column_names_of(table) if by_name else names)
         }
         columns = {f: table.iloc[:, places[name]] for f, name in enumerate(names) if name in places}
-        labels = column_or_1d(y)
-        codes = pd.Index(self.classes_).get_indexer(labels)
-        if codes.min() < 0:
-            raise ValueError(
-                f"y holds {labels[codes.argmin()]!r}, but the classes are {self.classes_.tolist()}."
-            )
+        codes = class_indices(self.knowledge_base_.classes, y, len(table))
         return HeldOutRows(
             self.encode(X, columns),
             codes,

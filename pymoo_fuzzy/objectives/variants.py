@@ -70,7 +70,10 @@ class Variants:
     @cached_property
     def predictions(self) -> np.ndarray:
         """The index of the class that is predicted on `data`: variants × rows."""
-        return self.probabilities.argmax(axis=1)
+        shared = self._knowledge_base
+        if shared is None or shared.threshold is None:
+            return self.probabilities.argmax(axis=1)
+        return np.array([shared.decide(probabilities.T) for probabilities in self.probabilities])
 
     @cached_property
     def errors(self) -> np.ndarray:

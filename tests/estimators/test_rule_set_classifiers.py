@@ -92,6 +92,15 @@ def test_held_out_rows_are_scored_by_the_training_rare_class_also_after_loading(
         model.trade_off(X, y.replace("good", "late"))
 
 
+def test_held_out_objectives_follow_an_operating_point(loans):
+    objectives = [weighted_error, false_negative_rate]
+    model = PittsburghClassifier(objectives=objectives, **QUICK).fit(*loans)
+    strict = model.with_threshold(*loans, alert_rate=0.02)
+    missed = 1 - recall_score(loans[1], strict.predict(loans[0]), pos_label="bad")
+    assert missed > 0.5
+    assert strict.trade_off(*loans)["false_negative_rate"][model.point_] == pytest.approx(missed)
+
+
 @pytest.mark.filterwarnings("ignore:y_pred contains")
 def test_held_out_rows_may_lack_a_class():
     X, y = load_wine(return_X_y=True)
