@@ -2,14 +2,36 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from math import log
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from scipy.special import gammaln
 
 from pymoo_fuzzy._utils.checks import check_number, check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
+from pymoo_fuzzy.fuzzy.rounding import printed
 from pymoo_fuzzy.fuzzy.weights import fit_log_odds, gather_evidence
+
+# The share of noise's best score that a rule needs: for a class of up to 50 rows, more for each
+# doubling of them, at most, and at least for the first rule, which says if there is any signal.
+_STRICTNESS, _STRICTER, _STRICTEST, _STRICTNESS_OF_FIRST = 0.03, 0.2, 0.8, 0.6
+
+
+class Proposals(NamedTuple):
+    """The best rules of a search, of which one is about to be added."""
+
+    #: Of shape (n_rules, n_samples).
+    firing: np.ndarray
+    classes: np.ndarray
+    n_conditions: np.ndarray
+    #: The squared z-score that each would get on noise, from grouping categories by their classes.
+    chance: np.ndarray
+    #: How many features they were chosen from.
+    n_features: int
+    #: How many of each one's conditions are on features that no rule uses yet.
+    n_new: np.ndarray
 
 
 class Marking(ABC):
@@ -22,6 +44,8 @@ class Marking(ABC):
     log_odds: ClassVar[bool] = False
     #: How the rules combine: "additive" or "winning".
     reasoning: str = "additive"
+    #: Where the user sets no `max_rules`, the share of the accuracy so far that a rule must add.
+    min_share: float = 0.0
 
     @abstractmethod
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
@@ -29,15 +53,29 @@ class Marking(ABC):
 
     @abstractmethod
     def marks(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
-        """Return two numbers `a` and `b` for each class and row: 2 × classes × rows.
+        """Return two marks for each class and row, of shape (2, n_classes, n_samples).
 
-        `a` is positive on the rows that still want a rule of that class. Learning ends when none
-        does.
+        The first is positive on the rows that still want a rule of that class, and learning ends
+        when none does. The second is what `accuracy` holds against a rule.
         """
 
     @abstractmethod
     def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
-        """Score candidates with firing `f`, from `sums` = Σaf, Σbf, Σbf² and `totals` = Σb."""
+        """Score candidates from their class's marks.
+
+        Parameters
+        ----------
+        sums : ndarray of shape (3, n_candidates)
+            Over the rows: first mark × firing, second mark × firing, and second mark × firing².
+        totals : ndarray of shape (n_candidates,)
+            The sum of the second mark.
+        """
+
+    def supports(
+        self, proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
+    ) -> np.ndarray:
+        """Return whether the rows hold enough evidence for each proposed rule."""
+        return np.ones(len(proposals.classes), bool)
 
     def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
         """Return what the default choice from a front maximises."""
@@ -73,12 +111,19 @@ class SoftMarking(Marking):
     caution : float
         With balanced class weights, each class's score is raised by caution / √(its rows) at the
         end. Rules drawn around few rows are too tight for new rows of that class.
+    evidence : float
+        Scales the squared z-score that a rule needs. At 0, rules are added without that test.
+    min_share : float
+        Without `max_rules`, learning stops when no rule gains this share of the gain so far, for
+        each class after the first.
     """
 
-    ridge: float = 1.0
+    ridge: float = 0.7
     price: float = 0.75
     min_gain: float = 0.5
     caution: float = 1.0
+    evidence: float = 1.0
+    min_share: float = 0.01
     log_odds: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
@@ -86,6 +131,8 @@ class SoftMarking(Marking):
         check_number("price", self.price, 1e-6, 1)
         check_number("min_gain", self.min_gain, 0, np.inf)
         check_number("caution", self.caution, 0, 100)
+        check_number("evidence", self.evidence, 0, 100)
+        check_number("min_share", self.min_share, 0, 1)
 
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         return fit_log_odds(knowledge_base, data.values, data.y, data.weights, self.ridge)
@@ -95,15 +142,36 @@ class SoftMarking(Marking):
         return data.weights * np.array([_membership(data) - p, p * (1 - p)])
 
     def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
-        gf, hf, hff = sums
+        sum_gradients, sum_hessians, sum_squared = sums
+        curvature = np.maximum(sum_squared - sum_hessians**2 / (totals + 1e-12), 0)
         # Signed, so that a rule which speaks against its own class scores below 0.
-        return gf * np.abs(gf) / (np.maximum(hff - hf * hf / (totals + 1e-12), 0) + self.ridge)
+        return sum_gradients * np.abs(sum_gradients) / (curvature + self.ridge)
+
+    def supports(
+        self, proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
+    ) -> np.ndarray:
+        # The best of n candidates has a squared z-score of about 2 log n on noise alone.
+        old, new = log(4 * max(len(learned.used_features), 1)), log(4 * proposals.n_features)
+        log_choices = proposals.n_new * new + (proposals.n_conditions - proposals.n_new) * old
+        on_noise = 2 * np.maximum(log_choices - gammaln(proposals.n_conditions + 1), 1)
+        # With few rows a weak rule still helps more often than it harms.
+        sizes = data.real.class_sizes
+        rows = np.minimum(sizes, sizes.sum() - sizes)[proposals.classes]
+        strictness = np.minimum(
+            _STRICTNESS + _STRICTER * np.log2(np.maximum(rows / 50, 1)), _STRICTEST
+        )
+        if not learned.rules:
+            strictness = np.maximum(strictness + 0.25, _STRICTNESS_OF_FIRST) * np.minimum(
+                rows / 20, 1
+            )
+        needed = self.evidence * (strictness * on_noise + proposals.chance)
+        return _squared_z_scores(proposals, learned, data, marks) >= needed
 
     def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
         return accuracy * self.price**n_conditions
 
     def budget(self, data: TrainingSet) -> int:
-        return round(7 + 2.75 * data.minority_doublings + 1.5 * (len(data.classes) - 2))
+        return round(7 + 2.5 * data.minority_doublings + 1.25 * (len(data.classes) - 2))
 
     def least_accuracy(self, data: TrainingSet) -> float:
         # On large data, a gain can be real and still not worth reading another rule.
@@ -111,10 +179,13 @@ class SoftMarking(Marking):
 
     def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         weighed = self.weigh(knowledge_base, data)
-        if data.class_weight != "balanced":
-            return weighed
-        baseline = weighed.baseline + self.caution / np.sqrt(np.maximum(data.class_sizes, 1))
-        return weighed.with_weights(weighed.weights, baseline - baseline.max())
+        baseline = np.array(weighed.baseline)
+        if data.class_weight == "balanced":
+            baseline += self.caution / np.sqrt(np.maximum(data.class_sizes, 1))
+        weights = np.array([printed(weight, 2) for weight in weighed.weights.tolist()])
+        return weighed.with_weights(
+            weights, [printed(b, 2) for b in (baseline - baseline.max()).tolist()]
+        )
 
 
 @dataclass(frozen=True)
@@ -161,6 +232,32 @@ class HardMarking(Marking):
 
     def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
         return (sums[0] - sums[1]) / (sums[0] + sums[1] + 0.05)
+
+
+def _squared_z_scores(
+    proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
+) -> np.ndarray:
+    """Return the score test of each proposal, for what the rules so far cannot express of it."""
+    earlier, factors = learned.firing(data.values), data.class_factors
+    scores = np.zeros(len(proposals.classes))
+    for k in np.unique(proposals.classes):
+        gradients, hessians = marks[:, k].astype(float)
+        # With two classes, a rule against one is a rule for the other.
+        rivals = earlier[(learned.consequents == k) | (len(factors) == 2)]
+        inputs = np.vstack([rivals, np.ones(len(data.y))])
+        firing, weighted = proposals.firing[proposals.classes == k], inputs * hessians
+        gram = weighted @ inputs.T + 1e-9 * (1 + hessians.sum()) * np.eye(len(inputs))
+        rest = firing - np.linalg.solve(gram, weighted @ firing.T).T @ inputs
+        # Class weights repeat rows without adding evidence, so they widen the gradient's variance.
+        p = (data.y == k) - gradients / data.weights
+        other_factor = (factors.sum() - factors[k]) / (len(factors) - 1)
+        variances = hessians * (factors[k] * (1 - p) + other_factor * p)
+        # Rules that are nearly always right err less than their modest probabilities say.
+        dispersion = (gradients**2 / data.counts).sum() / (variances.sum() + 1e-12)
+        variances *= min(max(dispersion, 0.25), 1)
+        slopes = np.maximum(rest @ gradients, 0)
+        scores[proposals.classes == k] = slopes**2 / (rest**2 @ variances + 1e-3)
+    return scores
 
 
 def _membership(data: TrainingSet) -> np.ndarray:

@@ -80,7 +80,11 @@ def test_a_model_without_rules_has_only_tables(model, table):
     empty = FuzzyRuleClassifier.from_knowledge_base(model.knowledge_base_.with_rules([]), *table)
     page = Page(html_report(empty, *table))
     assert not page.images
-    assert not {"How the rules were found", "The rules in pictures", "Cross-validated scores"} & set(page.texts)
+    assert not {
+        "How the rules were found",
+        "The rules in pictures",
+        "Cross-validated scores",
+    } & set(page.texts)
     assert any("If no rule fires" in text for text in page.texts)
 
 

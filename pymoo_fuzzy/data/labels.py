@@ -23,6 +23,8 @@ _NAMES = {
 }
 # The share of the weight that lies beyond each outer peak.
 _TAIL = 0.04
+# No one value counts for more than this share of the weight.
+_MAX_SPIKE = 0.25
 # Inner peaks move this share of the way from their quantiles to even spacing, but by at most so
 # many times the distance to the nearest other quantile.
 _PULL, _MAX_PULL = 0.15, 1.5
@@ -133,6 +135,7 @@ def _adaptive_peaks(
         distinct = [ordered[0], *ordered[steps + 1]]
         if all(map(_far_apart, distinct, distinct[1:])):
             return distinct
+    ordered, mass = _without_spike(ordered, mass, np.append(steps, len(ordered) - 1), count)
     quantiles = _quantiles(ordered, mass, np.linspace(_TAIL, 1 - _TAIL, count))
     low, high = quantiles[0], quantiles[-1]
     if not _far_apart(low, high):
@@ -143,6 +146,19 @@ def _adaptive_peaks(
     reach = _MAX_PULL * np.minimum(np.append(gaps, 0), np.append(0, gaps))
     peaks = sorted((quantiles + np.clip(pull, -reach, reach)).tolist())
     return peaks if all(map(_far_apart, peaks, peaks[1:])) else _evenly(low, high, count)
+
+
+def _without_spike(
+    ordered: np.ndarray, mass: np.ndarray, ends: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Lighten a very common value, such as an amount of 0, which would take most of the peaks."""
+    shares = np.diff(mass[ends], prepend=0) / mass[-1]
+    spike = shares.argmax()
+    if shares[spike] <= _MAX_SPIKE or len(ends) < count:
+        return ordered, mass
+    shares[spike] = (1 - shares[spike]) * _MAX_SPIKE / (1 - _MAX_SPIKE)
+    # Twice each, since `_quantiles` passes over the first and the last entry.
+    return np.repeat(ordered[ends], 2), np.repeat(shares, 2).cumsum()
 
 
 def _range_without_outliers(ordered: np.ndarray, mass: np.ndarray) -> tuple[float, float]:

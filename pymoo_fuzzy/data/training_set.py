@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc, xlogy
+from scipy.special import chdtrc
 
+from pymoo_fuzzy.data.association import class_table, g_statistic
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.placement import place_labels
 from pymoo_fuzzy.data.rows import SAMPLE_ROWS, merge_equal_rows, sample_rows
@@ -171,20 +172,20 @@ class TrainingSet:
     @cached_property
     def informative_gaps(self) -> frozenset[int]:
         """The features whose gaps are common enough, and telling enough, for "is missing"."""
-        rows = self.real.sample
-        gaps = np.isnan(rows.values)
-        features = np.flatnonzero(gaps.any(axis=0))
-        if not len(features):
-            return frozenset()
-        by_class = (rows.y == np.arange(len(rows.classes))[:, None]) * rows.counts
-        missing = by_class @ gaps[:, features]
-        observed = np.array([missing, np.maximum(rows.class_sizes[:, None] - missing, 0)])
-        sizes, total = observed.sum(axis=1, keepdims=True), rows.counts.sum()
-        expected = np.maximum(sizes * rows.class_sizes[:, None] / total, 1e-12)
-        g_statistic = 2 * xlogy(observed, observed / expected).sum(axis=(0, 1))
-        differ = chdtrc(len(rows.classes) - 1, g_statistic) < _GAP_LEVEL
-        many = sizes[0, 0] >= np.clip(_GAP_SHARE * total, *_GAP_ROWS)
-        return frozenset(features[differ & many].tolist())
+        rows, found = self.real.sample, set()
+        gaps, n_classes = np.isnan(rows.values), len(rows.classes)
+        fewest = np.clip(_GAP_SHARE * rows.counts.sum(), *_GAP_ROWS)
+        for feature in np.flatnonzero(gaps.any(axis=0)).tolist():
+            table = class_table(gaps[:, feature], 2, rows.y, n_classes, rows.counts)
+            if table[1].sum() >= fewest and chdtrc(n_classes - 1, g_statistic(table)) < _GAP_LEVEL:
+                found.add(feature)
+        return frozenset(found)
+
+    @cached_property
+    def has_unknown(self) -> bool:
+        """Whether any row has a gap or an unknown category, so that mean degrees matter."""
+        coded = [f for f, p in enumerate(self.partitions) if p.labels and not p.numeric]
+        return bool(np.isnan(self.values).any() or (self.values[:, coded] < 0).any())
 
     def column(self, name: str | int) -> np.ndarray:
         """Return a feature's numbers or categories, one for each row of `values`."""

@@ -21,7 +21,9 @@ class GivenRules(Learner):
         given = self.knowledge_base
         data = TrainingSet.from_table(X, y, labels=given, sample_weight=sample_weight)
         means = {**data.with_means(given).means, **given.means}
-        return Learned([replace(given, means=means, risk=None, threshold=None)], data)
+        # A threshold is a risk, so it only keeps its meaning with the risks that it was set on.
+        risk = given.risk if given.threshold else None
+        return Learned([replace(given, means=means, risk=risk)], data)
 
 
 class OneClass(Learner):

@@ -1,6 +1,6 @@
 """Iterative rule learning: resample, learn one rule for each run, weigh, tune."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,13 +13,17 @@ from pymoo_fuzzy.choice import Choice
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.solver import Solver
-from pymoo_fuzzy.driver.tuning import polished, tune
+from pymoo_fuzzy.driver.tuning import can_descend, descend, polished, tune
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
+from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.model.assessment import balanced_accuracy
 from pymoo_fuzzy.problems import LateralTuningProblem, RuleGenerationProblem
+from pymoo_fuzzy.problems.monotonic import MonotonicCst
 from pymoo_fuzzy.problems.rule_generation import without_idle_rules
 from pymoo_fuzzy.settings import Search, Tuning
+
+_SHORT_POP_SIZE, _SHORT_N_GEN = 32, 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,20 +37,14 @@ class IterativeLearner(Learner):
     max_rules: int | None = None
     max_conditions: int = 3
     initial_rules: Sequence[str | Rule] = ()
-    monotonic_cst: Mapping[str | int, int] | Sequence[int] | None = None
+    monotonic_cst: MonotonicCst = None
     progress: bool = False
 
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         data = self.preparation.prepare(X, y, sample_weight, rng)
         rules, runs = self._search(data, rng)
-        rules = self._weighed(rules, data)
-        if self.tuning:
-            problem = LateralTuningProblem(
-                rules, data, self.tuning.objectives, constraints=self.tuning.constraints
-            )
-            rules, tuning_runs = tune(problem, self.tuning, rng)
-            rules, runs = polished(rules, data, self.tuning, self), runs + tuning_runs
-        return Learned([*self._smaller_models(rules, data), rules], data, runs)
+        rules, tuning_runs = self._weighed_and_tuned(rules, data, rng)
+        return Learned([*self._smaller_models(rules, data), rules], data, runs + tuning_runs)
 
     def reweigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         # Log-odds only mean something for the degrees that they were fitted to.
@@ -55,7 +53,7 @@ class IterativeLearner(Learner):
     def _search(
         self, data: TrainingSet, rng: np.random.Generator
     ) -> tuple[KnowledgeBase, list[Run]]:
-        search, runs = self.search, []
+        search = self.search
         problem = RuleGenerationProblem(
             data,
             search.marking,
@@ -65,12 +63,32 @@ class IterativeLearner(Learner):
             ranges=search.ranges,
             t_norm=search.t_norm,
             rules=self.initial_rules,
+            monotonic_cst=self.monotonic_cst,
+            min_share=0 if self.max_rules else search.marking.min_share / (len(data.classes) - 1),
         )
         solver = replace(self.solver, n_gen=round(12 + 2 * data.real.minority_doublings))
+        is_plain = not (solver.algorithm or search.objectives or search.constraints)
+        if search.marking.log_odds and is_plain:
+            # The first population comes from a beam search, which leaves little to find.
+            solver = replace(solver, pop_size=_SHORT_POP_SIZE, n_gen=_SHORT_N_GEN)
         budget = self.max_rules or problem.n_given + search.marking.budget(data.real)
         steps = learn_rules(problem, solver, search.choice, budget, rng)
         runs = list(_with_bar(steps, problem, budget) if self.progress else steps)
-        return problem.learned, runs
+        return data.with_means(problem.learned), runs
+
+    def _weighed_and_tuned(
+        self, rules: KnowledgeBase, data: TrainingSet, rng: np.random.Generator
+    ) -> tuple[KnowledgeBase, list[Run]]:
+        tuning, marking = self.tuning, self.search.marking
+        if tuning is None:
+            return self._weighed(rules, data), []
+        if isinstance(marking, SoftMarking) and can_descend(rules, tuning):
+            return descend(self._weighed(rules, data.sample), data, marking.ridge, self)
+        problem = LateralTuningProblem(
+            self._weighed(rules, data), data, tuning.objectives, constraints=tuning.constraints
+        )
+        rules, runs = tune(problem, tuning, rng)
+        return polished(rules, data, tuning, self), runs
 
     def _weighed(self, rules: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         concluded = self.search.marking.conclude(rules, data)

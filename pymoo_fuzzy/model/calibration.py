@@ -3,25 +3,27 @@
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.decisions import RiskMap, risk_inputs
+from pymoo_fuzzy.fuzzy.decisions import RiskMap, risk_inputs, softmax
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.rounding import printed
 from pymoo_fuzzy.fuzzy.weights import Batch, softmax_regression
 
 # A ridge that holds the slopes where they are put.
 _FIXED = 1e12
+# Pulls the slope towards 1 where the classes are too few or too far apart to measure it.
+_SLOPE_RIDGE = 10.0
 
 
 def fit_risk(
-    knowledge_base: KnowledgeBase, probabilities: np.ndarray, rows: TrainingSet, slope: float = 1.0
+    knowledge_base: KnowledgeBase, probabilities: np.ndarray, rows: TrainingSet
 ) -> RiskMap:
-    """Return the map of least log loss on real `rows`, to the digits that are printed.
-
-    Log-odds keep the given `slope`, so only their intercepts are fitted.
-    """
+    """Return the map that fits the real `rows`, to the digits that are printed."""
     sizes, log_odds = rows.class_sizes, knowledge_base.log_odds
+    batch = Batch(risk_inputs(probabilities, log_odds), rows.y, rows.counts)
     start = np.log(sizes / sizes.max()) if rows.class_weight == "balanced" else np.zeros(len(sizes))
+    slope = _slope_for_new_rows(knowledge_base, batch, start) if log_odds else 1.0
     slopes, intercepts = softmax_regression(
-        [Batch(risk_inputs(probabilities, log_odds), rows.y, rows.counts)],
+        [batch],
         owners=np.arange(len(sizes)),
         start=np.full(len(sizes), slope),
         intercepts=start,
@@ -31,5 +33,24 @@ def fit_risk(
     return RiskMap(_printed(slopes), _printed(intercepts - intercepts.max()))
 
 
+def _slope_for_new_rows(base: KnowledgeBase, batch: Batch, intercepts: np.ndarray) -> float:
+    """Return one slope for all log-odds, less the part that selecting the rules has put there.
+
+    This is van Houwelingen and le Cessie's shrinkage. Each condition counts as the logarithm of
+    the number of choices that it was taken from, in place of one degree of freedom.
+    """
+    slope, log_p = 1.0, batch.inputs
+    if len(intercepts) == 2:
+        margins = batch._replace(inputs=log_p[1:] - log_p[:1])
+        (slope,), intercepts = softmax_regression(
+            [margins], np.ones(1, np.int64), np.ones(1), intercepts, _SLOPE_RIDGE, centre=1.0
+        )
+    risks = softmax(slope * log_p + intercepts[:, None])[batch.y, np.arange(len(batch.y))]
+    rates = np.bincount(batch.y, batch.weights) / batch.weights.sum()
+    explained = max(2 * batch.weights @ np.log((risks + 1e-300) / rates[batch.y]), 1.0)
+    freedom = base.n_conditions * np.log(4 * len(base.partitions))
+    return printed(float(slope * explained / (explained + freedom)), 2)
+
+
 def _printed(numbers: np.ndarray) -> tuple[float, ...]:
-    return tuple(float(f"{round(number, 3):.4g}") for number in numbers.tolist())
+    return tuple(printed(number, 3) for number in numbers.tolist())

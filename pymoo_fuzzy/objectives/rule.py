@@ -45,7 +45,7 @@ class Candidates:
     @property
     def firing(self) -> np.ndarray:
         """How strongly each rule fires on each row of `data`: rules × rows."""
-        return self.learned.with_rules(self.rules).firing(self.data.values)
+        return self.data.with_means(self.learned.with_rules(self.rules)).firing(self.data.values)
 
 
 def inaccuracy(candidates: Candidates) -> np.ndarray:

@@ -17,24 +17,18 @@ _PROBE = 0.1
 
 
 class ConditionSampling(Sampling):
-    """Start from the best single conditions, alone and joined with other promising ones."""
+    """Start from the rules that a beam search finds, and fill up with promising random ones."""
 
     def _do(
         self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
     ) -> np.ndarray:
-        chromosome, accuracy = problem.chromosome, problem.single_accuracy
-        n_best = min(max(n_samples // 4, 1), accuracy.size)
-        best = np.argsort(-accuracy, axis=None, kind="stable")[:n_best]
-        classes, first = np.divmod(np.resize(best, n_samples), accuracy.shape[1])
-        rand = random_state.random((n_samples, chromosome.max_conditions))
-        terms = problem.draw_terms(classes[:, None], rand)
-        terms[:, -1] = first  # last, so that it wins over a drawn term on the same feature
-        lengths = random_state.integers(
-            min(2, chromosome.max_conditions), chromosome.max_conditions + 1, n_samples
-        )
-        lengths[:n_best] = 1
-        terms[np.arange(chromosome.max_conditions, 0, -1) > lengths[:, None]] = -1
-        return chromosome.encode(terms, classes)
+        chromosome, found = problem.chromosome, problem.promising()[:n_samples]
+        shape = n_samples - len(found), chromosome.max_conditions
+        classes = np.resize(found[:, -1], shape[0]).astype(np.int64)
+        terms = problem.scores.draw_terms(classes[:, None], random_state.random(shape))
+        lengths = random_state.integers(1, shape[1] + 1, shape[0])
+        terms[np.arange(shape[1]) >= lengths[:, None]] = -1
+        return np.concatenate([found, chromosome.encode(terms, classes)])
 
 
 class RowSampling(Sampling):

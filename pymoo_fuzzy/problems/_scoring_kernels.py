@@ -1,10 +1,28 @@
-"""The compiled loops that decode and score candidate rules."""
+"""The compiled loops that decode and score candidate rules, in single precision."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from pymoo_fuzzy._utils.compile import kernel
+from pymoo_fuzzy.fuzzy._inference_kernels import MINIMUM, PRODUCT
 
+# Stands for a gap among scaled values, since fast arithmetic cannot test for NaN.
+GAP = -1e4
 _BLOCK = 2048
+
+
+class Arrays(NamedTuple):
+    """The training rows and the terms, as the kernels read them."""
+
+    #: Values from about -1 to 1, of shape (n_genes, n_samples).
+    values: np.ndarray
+    #: Each term's gene.
+    genes: np.ndarray
+    #: Each term's start, rise, end, fall and degree for a gap, on the scale of `values`.
+    shapes: np.ndarray
+    #: The t-norm's code.
+    conjunction: int
 
 
 @kernel()
@@ -13,12 +31,12 @@ def decode(
 ) -> None:
     """Turn any real vectors into terms, in increasing order and padded with -1, and classes.
 
-    Genes are rounded and clipped. Past the cap, those furthest from a whole number go, which
-    leaves a swarm some say in the matter. A vector with no condition means the first term.
+    Genes are rounded and clipped. Keep the `max_conditions` genes nearest to an integer. A vector
+    with no condition means the first term.
     """
-    n_genes, cap = len(offsets) - 1, terms.shape[1]
-    errors = np.empty(cap + 1)
-    found = np.empty(cap + 1, np.int64)
+    n_genes, max_conditions = len(offsets) - 1, terms.shape[1]
+    errors = np.empty(max_conditions + 1)
+    found = np.empty(max_conditions + 1, np.int64)
     for i in range(len(X)):
         n = 0
         for gene in range(n_genes):
@@ -28,14 +46,14 @@ def decode(
             found[n] = offsets[gene] + int(value + 0.5) - 1
             errors[n] = abs(X[i, gene] - int(value + 0.5))
             n += 1
-            if n > cap:
+            if n > max_conditions:
                 worst = 0
                 for j in range(n):
                     worst = j if errors[j] >= errors[worst] else worst
                 n -= 1
                 for j in range(worst, n):
                     found[j], errors[j] = found[j + 1], errors[j + 1]
-        for j in range(cap):
+        for j in range(max_conditions):
             terms[i, j] = found[j] if j < n else -1
         if n == 0:
             terms[i, 0] = 0
@@ -43,49 +61,54 @@ def decode(
 
 
 @kernel(fastmath=True)
-def score(
-    positions: np.ndarray,
-    genes: np.ndarray,
-    spans: np.ndarray,
-    terms: np.ndarray,
-    classes: np.ndarray,
-    first: np.ndarray,
-    second: np.ndarray,
-    taken: np.ndarray,
-    minimum: bool,
-    sums: np.ndarray,
-) -> None:
-    """Add up `first × f`, `second × f` and `second × f²` for each candidate's firing `f`.
+def _fire(arrays: Arrays, terms: np.ndarray, origin: int, n: int, firing: np.ndarray) -> None:
+    """Put one rule's firing on `n` rows from `origin` in `firing`."""
+    zero, one, gap = np.float32(0), np.float32(1), np.float32(GAP)
+    for row in range(n):
+        firing[row] = one
+    for term in terms:
+        if term < 0:
+            continue
+        x, shape = arrays.values[arrays.genes[term], origin:], arrays.shapes[term]
+        starts, rise, ends, fall, if_gap = shape[0], shape[1], shape[2], shape[3], shape[4]
+        for row in range(n):
+            degree = max(min((x[row] - starts) * rise, (ends - x[row]) * fall, one), zero)
+            degree = if_gap if x[row] == gap else degree
+            if arrays.conjunction == PRODUCT:
+                firing[row] *= degree
+            elif arrays.conjunction == MINIMUM:
+                firing[row] = min(firing[row], degree)
+            else:
+                firing[row] = max(firing[row] + degree - one, zero)
 
-    Rows are held as positions among the labels, where every term is a trapezoid with slopes of
-    1, so no rows × terms matrix is needed. A candidate that is `taken` keeps sums of 0.
-    """
-    zero, one = np.float32(0), np.float32(1)
-    firing = np.empty(_BLOCK, np.float32)
+
+@kernel()
+def fire(arrays: Arrays, terms: np.ndarray, firing: np.ndarray) -> None:
+    """Fill `firing`, of shape (n_rules, n_samples)."""
     for i in range(len(terms)):
-        is_new = True
-        for other in range(len(taken)):
-            same = True
-            for j in range(taken.shape[1]):
-                same &= taken[other, j] == (terms[i, j] if j < terms.shape[1] else -1)
-            is_new &= not same
-        for origin in range(0, positions.shape[1] if is_new else 0, _BLOCK):
-            n = min(_BLOCK, positions.shape[1] - origin)
-            for j in range(terms.shape[1]):
-                term = terms[i, j]
-                if term < 0:
-                    break
-                x, start, end = positions[genes[term], origin:], spans[term, 0], spans[term, 1]
-                for row in range(n):
-                    degree = max(min(x[row] - start, end - x[row], one), zero)
-                    so_far = firing[row] if j else one
-                    firing[row] = min(so_far, degree) if minimum else so_far * degree
-            a, b = first[classes[i], origin:], second[classes[i], origin:]
-            af, bf, bff = zero, zero, zero
+        _fire(arrays, terms[i], np.int64(0), firing.shape[1], firing[i])
+
+
+@kernel(fastmath=True)
+def score(
+    arrays: Arrays, terms: np.ndarray, classes: np.ndarray, marks: np.ndarray, sums: np.ndarray
+) -> None:
+    """Add up Σaf, Σbf, Σbf² and Σcf for each rule's firing f and its class's marks a, b and c."""
+    firing = np.empty(_BLOCK, np.float32)
+    n_samples = arrays.values.shape[1]
+    for origin in range(0, n_samples, _BLOCK):
+        n = min(_BLOCK, n_samples - origin)
+        for i in range(len(terms)):
+            _fire(arrays, terms[i], origin, n, firing)
+            k = classes[i]
+            first, second, third = marks[0, k, origin:], marks[1, k, origin:], marks[2, k, origin:]
+            sum_first = sum_second = sum_squared = sum_third = np.float32(0)
             for row in range(n):
-                af += a[row] * firing[row]
-                bf += b[row] * firing[row]
-                bff += b[row] * firing[row] * firing[row]
-            sums[0, i] += af
-            sums[1, i] += bf
-            sums[2, i] += bff
+                sum_first += first[row] * firing[row]
+                sum_second += second[row] * firing[row]
+                sum_squared += second[row] * firing[row] * firing[row]
+                sum_third += third[row] * firing[row]
+            sums[0, i] += sum_first
+            sums[1, i] += sum_second
+            sums[2, i] += sum_squared
+            sums[3, i] += sum_third

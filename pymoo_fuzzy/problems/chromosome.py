@@ -1,69 +1,73 @@
 """The meaning of a rule's genes."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from math import inf, isfinite
 
 import numpy as np
 
+from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy._utils.threads import parallel_map, shares
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
-from pymoo_fuzzy.fuzzy.rules import Condition, Rule, numeric_terms
+from pymoo_fuzzy.fuzzy.engine import CONJUNCTIONS
+from pymoo_fuzzy.fuzzy.rules import Condition, Rule
 from pymoo_fuzzy.problems import _scoring_kernels as kernels
+from pymoo_fuzzy.problems.histograms import Histograms
+from pymoo_fuzzy.problems.vocabulary import Term, Vocabulary, vocabulary
 
-# Far enough from every label, and from an unknown category, to match none.
-_MISSING_POSITION = -3
-# A longer list of categories no longer reads well.
-_LARGEST_GROUP = 4
+# Scaled values lie between -1 and 1, so these corners hold for none of them.
+_NEVER = (3.0, 4.0, inf, inf)
+# How long a vertical edge is taken to be, on that scale.
+_EDGE = 1e-6
 
 
 class Chromosome:
-    """One gene for each feature that varies, then one for the class.
+    """One gene for each usable feature that varies, then one for the class.
 
     A feature's gene is 0 for "don't care", or else 1 + the index of one of its terms. A term is
-    a label, a range of labels, a category, a small group of like categories, or "is missing".
+    a ramp, a band, a label, a range of labels, a category, a group of them, or "is missing".
 
     Attributes
     ----------
-    conditions : list of Condition
+    conditions : list of Condition or Trapezoid
         Every term, gene after gene.
-    genes, values : ndarray
+    genes, values : ndarray of shape (n_terms,)
         Each term's gene, and the value that stands for it there.
-    upper : ndarray
+    features : ndarray of shape (n_var - 1,)
+        Each gene's feature.
+    upper : ndarray of shape (n_var,)
         Each gene's largest value, the class gene's included.
-    n_ordered : ndarray
+    n_ordered : ndarray of shape (n_var,)
         How many of each gene's values, from 1 up, run from low to high and so can blend.
+    worth, chance : ndarray of shape (n_terms,)
+        As in `Term`.
     """
 
-    def __init__(self, data: TrainingSet, max_conditions: int, ranges: bool, t_norm: str) -> None:
-        def locate(feature: int) -> np.ndarray:
-            return data.partitions[feature].positions(data.values[:, feature]).astype(np.float32)
-
-        positions = np.array(parallel_map(locate, range(len(data.partitions))))
-        gaps = np.isnan(positions)
-        positions[gaps] = _MISSING_POSITION
-        features = np.flatnonzero(positions.min(axis=1) < positions.max(axis=1)).tolist()
-        features = [feature for feature in features if feature not in data.excluded]
-        self._positions = positions[features]
-        self._minimum, self.n_classes = t_norm == "minimum", len(data.classes)
-
-        self.conditions: list[Condition] = []
-        counts, n_ordered = [], []
-        for feature, has_gaps in zip(features, gaps.any(axis=1)[features].tolist(), strict=True):
-            partition = data.partitions[feature]
-            terms = _terms(partition, ranges)
-            n_ordered.append(len(terms) if isinstance(partition, NumericPartition) else 0)
-            terms += [()] if has_gaps and feature in data.informative_gaps else []
-            self.conditions += [Condition(feature, labels) for labels in terms]
-            counts.append(len(terms))
-        self.max_conditions = max(min(max_conditions, len(features)), 1)
+    def __init__(
+        self, data: TrainingSet, max_conditions: int, ranges: bool, t_norm: str, ramps: bool = False
+    ) -> None:
+        check_option("t_norm", t_norm, CONJUNCTIONS)
+        found = [
+            _with_gaps(data, f, vocabulary(data, f, ranges, ramps)) for f in data.usable_features
+        ]
+        found = [each for each in found if each.terms]
+        terms, counts = (
+            [t for each in found for t in each.terms],
+            [len(each.terms) for each in found],
+        )
+        self.conditions = [term.condition for term in terms]
+        self.features = np.array([each.terms[0].condition.feature for each in found], np.int64)
+        self.worth = np.array([term.worth for term in terms])
+        self.chance = np.array([term.chance for term in terms])
+        self.n_classes = len(data.classes)
+        self.max_conditions = max(min(max_conditions, len(found)), 1)
         self.upper = np.array([*counts, self.n_classes - 1], np.int64)
-        self.n_ordered = np.array([*n_ordered, 0], np.int64)
-        self._offsets = np.cumsum([0, *counts], dtype=np.int64)
+        self.n_ordered = np.array([*(each.n_ordered for each in found), 0], np.int64)
+        self.offsets = np.cumsum([0, *counts], dtype=np.int64)
         self.genes = np.repeat(np.arange(len(counts)), self.upper[:-1])
-        self.values = np.arange(len(self.genes)) - self._offsets[self.genes] + 1
-        runs = [labels or (_MISSING_POSITION,) for _, labels in self.conditions]
-        self._spans = np.array([(run[0] - 1, run[-1] + 1) for run in runs], np.float32)
+        self.values = np.arange(len(self.genes)) - self.offsets[self.genes] + 1
         self._term_of = {condition: term for term, condition in enumerate(self.conditions)}
+        self._compile(found, data.counts, t_norm)
 
     def decode(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the terms (padded with -1) and the class of each row of any real matrix."""
@@ -74,7 +78,7 @@ class Chromosome:
             raise ValueError(f"A solution has {len(self.upper)} genes; got the shape {X.shape}.")
         terms = np.empty((len(X), self.max_conditions), np.int64)
         classes = np.empty(len(X), np.int64)
-        kernels.decode(X, self._offsets, self.n_classes, terms, classes)
+        kernels.decode(X, self.offsets, self.n_classes, terms, classes)
         return terms, classes
 
     def encode(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -88,7 +92,7 @@ class Chromosome:
 
     def rule(self, terms: np.ndarray, consequent: int) -> Rule:
         """Return the rule for one row of terms, with a weight of 1."""
-        return Rule(tuple(self.conditions[term] for term in terms if term >= 0), int(consequent))
+        return Rule(tuple(self.conditions[t] for t in terms.tolist() if t >= 0), int(consequent))
 
     def terms_of(self, rules: Sequence[Rule]) -> np.ndarray:
         """Return the terms of those rules that a solution can stand for."""
@@ -98,41 +102,84 @@ class Chromosome:
         return np.array(padded, np.int64).reshape(-1, cap)
 
     def best_terms(self, rows: np.ndarray) -> np.ndarray:
-        """Return rows × genes: the narrowest term that fits each of these training rows best."""
-        labels = np.ceil(self._positions[:, rows] - 0.5).astype(np.int64).T
-        single = np.flatnonzero(self._spans[:, 1] - self._spans[:, 0] == 2)
-        centres = self._spans[single, 0].astype(np.int64) + 1
-        lookup = np.full((len(self._positions), centres.max() + 1 - _MISSING_POSITION), -1)
-        lookup[self.genes[single], centres - _MISSING_POSITION] = single
-        return lookup[np.arange(labels.shape[1]), labels - _MISSING_POSITION]
+        """Return the narrowest term that fits each training row best: shape (n_rows, n_genes)."""
+        singles = np.arange(len(self.genes))[:, None]
+        degrees = self.firing(singles, rows) - 1e-4 * self._breadth[:, None]
+        is_best = degrees == np.maximum.reduceat(degrees, self.offsets[:-1])[self.genes]
+        return np.minimum.reduceat(np.where(is_best, singles, len(singles)), self.offsets[:-1]).T
 
-    def sums(
-        self, terms: np.ndarray, classes: np.ndarray, marks: np.ndarray, taken: np.ndarray
-    ) -> np.ndarray:
-        """Return 3 × candidates: the sums of the marks over each firing. See `Marking.marks`."""
-        n_rows = self._positions.shape[1]
-        if marks.shape != (2, self.n_classes, n_rows):
-            raise ValueError(f"Marks must have the shape {(2, self.n_classes, n_rows)}.")
-        if terms.max() >= len(self.genes) or classes.view(np.uint64).max() >= self.n_classes:
-            raise ValueError("A candidate names a term or a class that does not exist.")
+    def firing(self, terms: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """Return how strongly rows of terms fire on the training rows, or on some of them."""
+        arrays = self._arrays
+        if rows is not None:
+            arrays = arrays._replace(values=arrays.values.take(rows, axis=1))
+        firing = np.empty((len(terms), arrays.values.shape[1]), np.float32)
+        kernels.fire(arrays, self._checked(terms), firing)
+        return firing
+
+    def sums(self, terms: np.ndarray, classes: np.ndarray, marks: np.ndarray) -> np.ndarray:
+        """Return Σaf, Σbf, Σbf² and Σcf for each rule, from three marks for each class and row."""
+        terms, n_rows = self._checked(terms), self._arrays.values.shape[1]
+        if (
+            marks.shape != (3, self.n_classes, n_rows)
+            or classes.view(np.uint64).max() >= self.n_classes
+        ):
+            raise ValueError("Each class that a candidate names needs marks for each row.")
 
         def score(share: slice) -> np.ndarray:
-            sums = np.zeros((3, share.stop - share.start))
-            space = self._positions, self.genes, self._spans
-            kernels.score(
-                *space, terms[share], classes[share], marks[0], marks[1], taken, self._minimum, sums
-            )
+            sums = np.zeros((4, share.stop - share.start))
+            kernels.score(self._arrays, terms[share], classes[share], marks, sums)
             return sums
 
         return np.concatenate(parallel_map(score, shares(len(terms), n_rows)), axis=1)
 
+    @cached_property
+    def histograms(self) -> Histograms:
+        """The rows binned at the terms' corners."""
+        by_gene = np.split(self._corners.astype(np.float32), self.offsets[1:-1])
+        knots = [np.unique(np.append(each[np.abs(each) <= 1], 0)) for each in by_gene]
+        return Histograms(self._arrays, knots)
 
-def _terms(partition: Partition, ranges: bool) -> list[tuple[int, ...]]:
-    count = len(partition.labels)
-    if isinstance(partition, NumericPartition):
-        return numeric_terms(count, ranges)
-    terms: list[tuple[int, ...]] = [(label,) for label in range(count)]
-    if ranges and count >= 4:
-        for size in range(2, min(_LARGEST_GROUP, count - 1) + 1):
-            terms += [tuple(range(size)), tuple(range(count - size, count))]
-    return terms
+    def _checked(self, terms: np.ndarray) -> np.ndarray:
+        if terms.max(initial=0) >= len(self.genes):
+            raise ValueError("A candidate names a term that does not exist.")
+        return np.require(terms, np.int64, ["C", "W"])
+
+    def _compile(self, found: Sequence[Vocabulary], counts: np.ndarray, t_norm: str) -> None:
+        """Scale each feature and its terms, so that single precision will do."""
+        values = np.empty((len(found), len(counts)), np.float32)
+        corners = np.array([t.corners for each in found for t in each.terms]).reshape(-1, 4)
+        for gene, each in enumerate(found):
+            own = corners[self.offsets[gene] : self.offsets[gene + 1]]
+            knots = sorted(set(filter(isfinite, own.ravel().tolist()))) or [0.0]
+            centre, span = knots[len(knots) // 2], 2 * (knots[-1] - knots[0]) or 1.0
+            own[:] = (own - centre) / span
+            values[gene] = (each.values.clip(centre - span, centre + span) - centre) / span
+        asks_if_missing = np.array([c.asks_if_missing for c in self.conditions], bool)
+        corners[asks_if_missing] = _NEVER
+        gaps = np.isnan(values)
+        values[gaps] = kernels.GAP
+
+        self._corners = corners
+        a, b, c, d = (np.clip(corners, -4, 4) + [-1, 0, 0, 1] * np.isinf(corners)).T
+        rises, falls = np.maximum(b - a, _EDGE), np.maximum(d - c, _EDGE)
+        shapes = np.column_stack([b - rises, 1 / rises, c + falls, 1 / falls, asks_if_missing])
+        self._breadth = c - b
+        self._arrays = kernels.Arrays(
+            values, self.genes, shapes.astype(np.float32), CONJUNCTIONS[t_norm]
+        )
+        for gene in np.flatnonzero(gaps.any(axis=1)).tolist():
+            terms = np.flatnonzero((self.genes == gene) & ~asks_if_missing)
+            known = counts * ~gaps[gene]
+            self._arrays.shapes[terms, 4] = (
+                self.firing(terms[:, None]) @ known / max(known.sum(), 1e-9)
+            )
+
+
+def _with_gaps(data: TrainingSet, feature: int, found: Vocabulary) -> Vocabulary:
+    """Add "is missing" where gaps are evidence, and drop the terms of a constant feature."""
+    varies = np.fmin.reduce(found.values) < np.fmax.reduce(found.values)
+    found = found if varies else found._replace(terms=[], n_ordered=0)
+    if feature in data.informative_gaps:
+        found.terms.append(Term(Condition(feature, ()), (-inf, -inf, inf, inf)))
+    return found

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,10 @@ from pymoo_fuzzy.operators import (
     RuleGenes,
 )
 from pymoo_fuzzy.problems.base import FuzzyProblem
+from pymoo_fuzzy.problems.beam import promising_rules
 from pymoo_fuzzy.problems.chromosome import Chromosome
+from pymoo_fuzzy.problems.monotonic import MonotonicCst
+from pymoo_fuzzy.problems.rule_scores import RuleScores
 
 # Worse than any real score, and finite, since algorithms normalise their objectives.
 _WORST_SCORE = 1e15
@@ -46,19 +48,25 @@ class RuleGenerationProblem(FuzzyProblem):
         A rule is feasible if each gives 0 or less.
     max_conditions : int
     ranges : bool
-        Whether conditions may say "at least", "at most" and "A or B".
-    t_norm : {"product", "minimum"}
+        Whether conditions may be more than one label: ramps if scores are log-odds, otherwise "at
+        least" and "at most", and groups of categories.
+    t_norm : {"product", "minimum", "lukasiewicz"}
     rules : iterable of Rule or str
         Rules to start from. They are weighed like the others, and never dropped.
+    monotonic_cst : mapping or sequence of {-1, 0, 1}, optional
+        As for `FuzzyRuleClassifier`. A rule that would break it has an accuracy of 0.
+    min_share : float
+        A rule is only worth adding if its accuracy is above this share of the earlier rules' sum,
+        or of what they leave unexplained if that is less.
 
     Attributes
     ----------
     learned : KnowledgeBase
         The rules so far, weighed.
-    marks : ndarray
-        What `marking.marks` gives for them.
     chromosome : Chromosome
         The meaning of the genes.
+    scores : RuleScores
+        Scores rules, given those so far.
     """
 
     def __init__(
@@ -72,20 +80,34 @@ class RuleGenerationProblem(FuzzyProblem):
         ranges: bool = True,
         t_norm: str = "product",
         rules: Iterable[Rule | str] = (),
+        monotonic_cst: MonotonicCst = None,
+        min_share: float = 0.0,
     ) -> None:
         check_integer("max_conditions", max_conditions, 1)
-        self.rows = data.sample
-        self.marking = marking or SoftMarking()
-        self.chromosome = Chromosome(self.rows, max_conditions, ranges, t_norm)
+        self.rows, self.marking, self.min_share = data.sample, marking or SoftMarking(), min_share
+        ramps = ranges and self.marking.log_odds
+        self.chromosome = Chromosome(self.rows, max_conditions, ranges, t_norm, ramps)
         upper = self.chromosome.upper
         super().__init__(
             objectives or (inaccuracy, length), constraints, n_var=len(upper), xl=0, xu=upper
         )
-        style = {"reasoning": self.marking.reasoning, "log_odds": self.marking.log_odds}
-        start = data.knowledge_base(rules, t_norm=t_norm, **style)
-        self.n_given, self._tried = start.n_rules, tuple(start.rules)
-        self._least = self.marking.least_accuracy(self.rows)
-        self._mark(start)
+        start = data.knowledge_base(
+            rules, t_norm=t_norm, reasoning=self.marking.reasoning, log_odds=self.marking.log_odds
+        )
+        if used := sorted(data.excluded.intersection(start.used_features)):
+            raise ValueError(
+                f"A given rule uses {data.partitions[used[0]].name!r}, which is excluded."
+            )
+        self.n_given, self._accuracy_so_far = start.n_rules, 0.0
+        self.learned = self.marking.weigh(start, self.rows)
+        self.scores = RuleScores.first(
+            self.chromosome, self.marking, self.rows, self.learned, monotonic_cst
+        )
+
+    @property
+    def marks(self) -> np.ndarray:
+        """What `marking.marks` gives for the rules so far."""
+        return self.scores.marks[:2]
 
     @property
     def exhausted(self) -> bool:
@@ -100,13 +122,23 @@ class RuleGenerationProblem(FuzzyProblem):
     def knowledge_base(self, X: np.ndarray) -> KnowledgeBase:
         """Return the rules of one solution or of several as a classifier of their own."""
         rules = dict.fromkeys(self.rule(x) for x in np.atleast_2d(X))
-        return self.marking.conclude(self.learned.with_rules(rules), self.rows)
+        return self.marking.conclude(
+            self.rows.with_means(self.learned.with_rules(rules)), self.rows
+        )
 
     def add(self, rule: Rule) -> None:
         """Add a rule, weigh all rules again and mark the rows. Its conditions never come back."""
-        self._tried = (*self._tried, rule)
-        rules = [*self.learned.rules, rule._replace(weight=0.0)]
-        self._mark(self.rows.with_means(self.learned.with_rules(rules)))
+        terms = self.chromosome.terms_of([rule])
+        if len(terms):
+            self._accuracy_so_far += self.scores.accuracy(terms, np.array([rule.consequent]))[0]
+        rules = self.learned.with_rules([*self.learned.rules, rule._replace(weight=0.0)])
+        if self.rows.has_unknown:
+            rules = self.rows.with_means(rules)
+        self.learned = without_idle_rules(self.marking.weigh(rules, self.rows), self.n_given)
+        # Once little is left to explain, a small gain is a large share of that.
+        at_stake = min(self._accuracy_so_far, np.abs(self.marks[0]).sum())
+        least = max(self.marking.least_accuracy(self.rows), self.min_share * at_stake)
+        self.scores = self.scores.after(self.learned, terms, least)
 
     def candidates(self, X: np.ndarray) -> Candidates:
         """Decode and score a population."""
@@ -115,7 +147,7 @@ class RuleGenerationProblem(FuzzyProblem):
         def rules() -> list[Rule]:
             return list(map(self.chromosome.rule, terms, classes))
 
-        accuracy, n_conditions = self._accuracy(terms, classes), (terms >= 0).sum(axis=1)
+        accuracy, n_conditions = self.scores.accuracy(terms, classes), (terms >= 0).sum(axis=1)
         return Candidates(
             accuracy, n_conditions, classes, self.rows, self.marks, self.learned, rules
         )
@@ -137,37 +169,17 @@ class RuleGenerationProblem(FuzzyProblem):
 
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return what the default choice maximises; -inf for a rule that is not worth adding."""
-        found = self.candidates(X)
-        merit = self.marking.merit(found.accuracy, found.n_conditions)
-        return np.where(found.accuracy > self._least, merit, -np.inf)
+        terms, classes = self.chromosome.decode(X)
+        merit = self.marking.merit(self.scores.accuracy(terms, classes), (terms >= 0).sum(axis=1))
+        return np.where(self.scores.worth_adding(terms, classes), merit, -np.inf)
 
-    @cached_property
-    def single_accuracy(self) -> np.ndarray:
-        """The accuracy of each rule of one condition: classes × terms."""
-        n_classes, n_terms = self.chromosome.n_classes, len(self.chromosome.conditions)
-        classes, terms = np.divmod(np.arange(n_classes * n_terms), n_terms)
-        return self._accuracy(terms[:, None].copy(), classes).reshape(n_classes, n_terms)
-
-    @cached_property
-    def term_odds(self) -> np.ndarray:
-        """Cumulative odds of proposing each term, by class; class k's run from k to k + 1."""
-        promise = np.maximum(self.single_accuracy, 0)
-        # A third of the proposals are blind, since a term may only be good in company.
-        odds = (promise + promise.mean(axis=1, keepdims=True) / 2 + 1e-12).cumsum(axis=1)
-        return odds / odds[:, -1:] + np.arange(len(odds))[:, None]
-
-    def draw_terms(self, classes: np.ndarray, rand: np.ndarray) -> np.ndarray:
-        """Draw a term for each class from uniform numbers, favouring those that are good alone."""
-        odds = self.term_odds
-        return odds.ravel().searchsorted(classes + rand) % odds.shape[1]
+    def promising(self) -> np.ndarray:
+        """Return the solutions that a beam search finds, with the best of each length first."""
+        return self.chromosome.encode(*promising_rules(self.scores))
 
     def _propose(self, classes: np.ndarray, rand: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        terms = self.draw_terms(classes, rand)
+        terms = self.scores.draw_terms(classes, rand)
         return self.chromosome.genes[terms], self.chromosome.values[terms]
-
-    def _accuracy(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
-        sums = self.chromosome.sums(terms, classes, self.marks, self._taken)
-        return self.marking.accuracy(sums, self._totals[classes])
 
     def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         found = self.candidates(X)
@@ -175,19 +187,9 @@ class RuleGenerationProblem(FuzzyProblem):
         if inaccuracy not in self.objectives:
             # Nothing else would keep rules that add nothing, such as those already taken, from
             # filling the front.
-            F[found.accuracy <= self._least] = _WORST_SCORE
+            F[found.accuracy <= self.scores.least_accuracy] = _WORST_SCORE
         if self.constraints:
             out["G"] = evaluate(self.constraints, found, len(X))
-
-    def _mark(self, knowledge_base: KnowledgeBase) -> None:
-        self.learned = without_idle_rules(
-            self.marking.weigh(knowledge_base, self.rows), self.n_given
-        )
-        self.marks = np.require(self.marking.marks(self.learned, self.rows), np.float32, ["C", "W"])
-        self._totals = self.marks[1].sum(axis=1, dtype=float)
-        self._taken = self.chromosome.terms_of(self._tried)
-        for stale in ("single_accuracy", "term_odds"):
-            self.__dict__.pop(stale, None)
 
 
 def without_idle_rules(knowledge_base: KnowledgeBase, n_kept: int) -> KnowledgeBase:

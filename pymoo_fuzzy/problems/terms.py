@@ -162,7 +162,8 @@ class TermTable:
 def telling_conditions(data: TrainingSet, limit: int, ranges: bool = True) -> list[Condition]:
     """Return the conditions that rules may use: all, or the `limit` that tell most alone."""
     rows = data.sample
-    conditions = Chromosome(rows, 1, ranges, "product").conditions
+    terms = Chromosome(rows, 1, ranges, "product").conditions
+    conditions = [term for term in terms if isinstance(term, Condition)]
     if len(conditions) <= limit:
         return conditions
     singles = data.knowledge_base(Rule((condition,), 0) for condition in conditions)

@@ -15,31 +15,33 @@ from pymoo_fuzzy._utils.threads import parallel_map
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import WIDTH_STEP, IntervalMatching
-from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT, MAX_WIDTH, NumericPartition
-from pymoo_fuzzy.fuzzy.rules import Condition
+from pymoo_fuzzy.fuzzy.means import mean_degrees
+from pymoo_fuzzy.fuzzy.partitions import MAX_WIDTH
 from pymoo_fuzzy.operators import TuningSampling
 from pymoo_fuzzy.problems.base import FuzzyProblem
+from pymoo_fuzzy.problems.tuning_genes import LateralGenes
 
 # How many probabilities are held at once; about what the processor's cache takes.
 _BATCH_NUMBERS = 130_000
 
 
 class TuningProblem(FuzzyProblem):
-    """One real gene for each numeric label that a rule uses. The base of both tuning problems.
+    """Real genes that change the numeric conditions of given rules. The base of both problems.
 
     The default objectives are `log_loss` and `displacement` if scores are log-odds, and otherwise
     `weighted_error` and `interpretability_loss`.
 
     Attributes
     ----------
-    labels : list of (feature, label)
-        What each gene belongs to. It is empty if there is nothing to tune.
+    labels : list
+        What each gene belongs to: (feature, label), or (trapezoid, corner). It is empty if there
+        is nothing to tune.
     origin : ndarray
         The solution that changes nothing.
     """
 
-    #: The field of `NumericPartition` that genes set.
-    field: str
+    labels: list[tuple[Any, int]]
+    origin: np.ndarray
 
     def __init__(
         self,
@@ -60,26 +62,14 @@ class TuningProblem(FuzzyProblem):
             self._usual = known.log_loss, known.displacement
         else:
             self._usual = known.weighted_error, known.interpretability_loss
-        self.labels = sorted(
-            {a for c in knowledge_base.engine.conditions if (a := self._anchor(c))}
-        )
-        self.origin = np.array(
-            [getattr(self._partition(feature), self.field)[label] for feature, label in self.labels]
-        )
-        low, high = self._bounds()
+        low, high = self._set_up_genes()
         super().__init__(
             objectives or self._usual, constraints, n_var=len(self.labels), xl=low, xu=high
         )
 
     def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:
         """Return the tuned knowledge base that a solution stands for, with the same weights."""
-        partitions: list[Any] = list(self.original.partitions)
-        settings = {f: list(getattr(partitions[f], self.field)) for f, _ in self.labels}
-        for (feature, label), gene in zip(self.labels, self._genes(x)[0].tolist(), strict=True):
-            settings[feature][label] = gene
-        for feature, setting in settings.items():
-            partitions[feature] = replace(partitions[feature], **{self.field: setting})
-        return replace(self.original, partitions=tuple(partitions))
+        return self.rows.with_means(self._tuned(self._genes(x)[0]))
 
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return what the default choice maximises: accuracy, at a price if scores are log-odds."""
@@ -108,17 +98,12 @@ class TuningProblem(FuzzyProblem):
             raise ValueError(f"A solution has {self.n_var} genes; got the shape {X.shape}.")
         return np.minimum(np.maximum(np.where(np.isnan(X), self.origin, X), self.xl), self.xu)
 
-    def _partition(self, feature: int) -> Any:
-        return self.original.partitions[feature]
-
-    def _anchor(self, condition: Condition) -> tuple[int, int] | None:
-        partition = self._partition(condition.feature)
-        if condition.labels and isinstance(partition, NumericPartition):
-            return condition.feature, partition.anchor(condition.labels)
-        return None
+    @abstractmethod
+    def _set_up_genes(self) -> tuple[np.ndarray, np.ndarray]:
+        """Set `labels` and `origin`, and return the genes' bounds."""
 
     @abstractmethod
-    def _bounds(self) -> tuple[np.ndarray, np.ndarray]: ...
+    def _tuned(self, genes: np.ndarray) -> KnowledgeBase: ...
 
     @abstractmethod
     def _changes(self, genes: np.ndarray) -> np.ndarray: ...
@@ -128,10 +113,10 @@ class TuningProblem(FuzzyProblem):
 
 
 class LateralTuningProblem(TuningProblem):
-    """Each gene moves one label by up to half the distance between peaks.
+    """Each gene moves one label by up to half the distance between peaks, or a ramp's corner.
 
     An outer label's peak never leaves the training range, so that a value beyond that range
-    stays fully "Very high" or "Very low".
+    stays fully "Very high" or "Very low". A corner lands on a round number within that range.
 
     Parameters
     ----------
@@ -144,8 +129,6 @@ class LateralTuningProblem(TuningProblem):
         The log loss that the default choice asks for each unit of `displacement`.
     """
 
-    field = "shifts"
-
     def __init__(
         self,
         knowledge_base: KnowledgeBase,
@@ -156,30 +139,24 @@ class LateralTuningProblem(TuningProblem):
         price: float = 3.0,
     ) -> None:
         super().__init__(knowledge_base, data, objectives, price, constraints)
-        gene_of = {label: gene for gene, label in enumerate(self.labels)}
-        anchors = [self._anchor(condition) for condition in knowledge_base.engine.conditions]
-        self._gene_of_term = np.array([gene_of[a] if a else 0 for a in anchors], np.int64)
-        self._steps = np.array([self._partition(a[0]).step(a[1]) if a else 0.0 for a in anchors])
 
-    def _bounds(self) -> tuple[np.ndarray, np.ndarray]:
-        low, high = np.full(len(self.labels), -MAX_SHIFT), np.full(len(self.labels), MAX_SHIFT)
-        for gene, (feature, label) in enumerate(self.labels):
-            partition, column = self._partition(feature), self.rows.values[:, feature]
-            peak, step = partition.peaks[label], partition.step(label)
-            if label == 0:
-                room = peak - np.fmin.reduce(column, initial=peak)
-                low[gene] = -min(room / step, MAX_SHIFT)
-            if label == len(partition.peaks) - 1:
-                room = np.fmax.reduce(column, initial=peak) - peak
-                high[gene] = min(room / step, MAX_SHIFT)
-        return np.minimum(low, self.origin), np.maximum(high, self.origin)
+    def _set_up_genes(self) -> tuple[np.ndarray, np.ndarray]:
+        self.genes = LateralGenes(self.original, self.rows)
+        self.labels, self.origin = self.genes.owners, self.genes.origin
+        return self.genes.low, self.genes.high
+
+    def _tuned(self, genes: np.ndarray) -> KnowledgeBase:
+        return self.genes.knowledge_base(genes)
 
     def _changes(self, genes: np.ndarray) -> np.ndarray:
         return genes
 
     def _probabilities(self, genes: np.ndarray, rows: TrainingSet) -> np.ndarray:
-        moves = genes[:, self._gene_of_term] * self._steps
-        return self.original.moved_probabilities(rows.values, moves)
+        moves, means = self.genes.moves(genes), None
+        if rows.has_unknown:
+            real = self.rows.real.sample
+            means = mean_degrees(self.original, real.values, real.counts, moves)
+        return self.original.moved_probabilities(rows.values, moves, means)
 
 
 class WidthTuningProblem(TuningProblem):
@@ -198,8 +175,6 @@ class WidthTuningProblem(TuningProblem):
     price : float
         The log loss that the default choice asks for each unit of `displacement`.
     """
-
-    field = "widths"
 
     def __init__(
         self,
@@ -220,26 +195,40 @@ class WidthTuningProblem(TuningProblem):
                 )
         super().__init__(start, data, objectives, price, constraints)
 
-    def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:
-        return self.matching.tabulate(super().knowledge_base(x))
+    def _set_up_genes(self) -> tuple[np.ndarray, np.ndarray]:
+        partitions: Sequence[Any] = self.original.partitions
+        curved = [c for c in self.original.conditions if c in self.original.curves]
+        self.labels = sorted({(c.feature, c.anchor(partitions[c.feature])) for c in curved})
+        self.origin = np.array(
+            [partitions[feature].widths[label] for feature, label in self.labels]
+        )
+        return np.zeros(len(self.labels)), np.full(len(self.labels), MAX_WIDTH)
+
+    def _tuned(self, genes: np.ndarray) -> KnowledgeBase:
+        partitions: list[Any] = list(self.original.partitions)
+        widths = {feature: list(partitions[feature].widths) for feature, _ in self.labels}
+        for (feature, label), gene in zip(self.labels, genes.tolist(), strict=True):
+            widths[feature][label] = gene
+        for feature, feature_widths in widths.items():
+            partitions[feature] = replace(partitions[feature], widths=feature_widths)
+        tuned = replace(self.original, partitions=tuple(partitions), risk=None, threshold=None)
+        return self.matching.tabulate(tuned)
 
     def _genes(self, X: np.ndarray) -> np.ndarray:
         # In steps, so that each label's similarity is tabulated only a few times.
         steps = np.round((super()._genes(X) - self.origin) / WIDTH_STEP)
         return np.clip(self.origin + steps * WIDTH_STEP, 0, MAX_WIDTH)
 
-    def _bounds(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.zeros(len(self.labels)), np.full(len(self.labels), MAX_WIDTH)
-
     def _changes(self, genes: np.ndarray) -> np.ndarray:
         return (genes - self.matching.width) / 2
 
     def _probabilities(self, genes: np.ndarray, rows: TrainingSet) -> np.ndarray:
-        return np.array([self.knowledge_base(x).probabilities(rows.values).T for x in genes])
+        tuned = self.knowledge_base if rows.has_unknown else self._tuned
+        return np.array([tuned(x).probabilities(rows.values).T for x in genes])
 
 
 def _meaning(knowledge_base: KnowledgeBase) -> tuple[Any, ...]:
     """What encoded rows depend on."""
     partitions = knowledge_base.partitions
-    features = [(p.name, isinstance(p, NumericPartition) or p.labels) for p in partitions]
+    features = [(p.name, p.numeric or p.labels) for p in partitions]
     return features, knowledge_base.classes

@@ -1,0 +1,157 @@
+"""Score candidate rules against what the rules so far leave unexplained."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.marking import Marking, Proposals
+from pymoo_fuzzy.problems.chromosome import Chromosome
+from pymoo_fuzzy.problems.monotonic import MonotonicCst, allowed_conditions
+
+# "x is high, so rare" and "x is low, so common" gain the same, and the first reads better.
+_RARE_CLASS_FIRST = 1.001
+
+
+@dataclass(frozen=True, eq=False)
+class RuleScores:
+    """The scores of rules, given as terms and classes, at one step of rule learning.
+
+    Attributes
+    ----------
+    marks : ndarray of shape (3, n_classes, n_samples)
+        The marking's two, and one whose sum over a rule is positive if its lift is over 1.
+    worth : ndarray of shape (n_classes, n_terms + 1)
+        The share of its accuracy that a rule keeps for having each term; the last is for padding.
+    taken : ndarray of shape (n_rules, max_conditions)
+        The terms of the rules that have been tried.
+    least_accuracy : float
+        What a rule must exceed to be worth adding.
+    """
+
+    chromosome: Chromosome
+    marking: Marking
+    rows: TrainingSet
+    learned: KnowledgeBase
+    marks: np.ndarray
+    worth: np.ndarray
+    taken: np.ndarray
+    least_accuracy: float
+    _verdicts: dict[tuple[int, ...], bool] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def first(
+        cls,
+        chromosome: Chromosome,
+        marking: Marking,
+        rows: TrainingSet,
+        given: KnowledgeBase,
+        monotonic_cst: MonotonicCst,
+    ) -> "RuleScores":
+        """Return the scores before any rule has been learned."""
+        worth = np.ones((len(rows.classes), len(chromosome.conditions) + 1))
+        worth[:, :-1] = chromosome.worth * allowed_conditions(
+            monotonic_cst, given, chromosome.conditions
+        )
+        rates = rows.class_sizes / rows.class_sizes.sum()
+        surplus = rows.counts * ((rows.y == np.arange(len(rates))[:, None]) - rates[:, None])
+        marks = np.array([*marking.marks(given, rows), surplus], np.float32)
+        taken = chromosome.terms_of(given.rules)
+        return cls(
+            chromosome, marking, rows, given, marks, worth, taken, marking.least_accuracy(rows)
+        )
+
+    def after(
+        self, learned: KnowledgeBase, tried: np.ndarray, least_accuracy: float
+    ) -> "RuleScores":
+        """Return the scores of the next step."""
+        return replace(
+            self,
+            learned=learned,
+            marks=np.array([*self.marking.marks(learned, self.rows), self.marks[2]], np.float32),
+            taken=np.concatenate([self.taken, tried]),
+            least_accuracy=least_accuracy,
+        )
+
+    def accuracy(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """Return the marking's accuracy, or 0 for a rule that was tried or may not be learned."""
+        sums = self.chromosome.sums(terms, classes, self.marks)
+        accuracy = self.marking.accuracy(sums[:3], self._totals[classes])
+        worth = self.worth[classes[:, None], terms].prod(axis=1)
+        worth[(terms[:, None] == self.taken).all(axis=2).any(axis=1)] = 0
+        if self.marking.log_odds:
+            # A lift below 1 only corrects other rules, and reads as the opposite of the truth.
+            worth *= self._class_worth[classes] * ((sums[3] > 0) | (accuracy < 0))
+        return accuracy * worth
+
+    def extended_accuracy(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """Estimate the accuracy of each rule with each term added: shape (n_rules, n_terms)."""
+        chromosome = self.chromosome
+        sums = chromosome.histograms.sums(chromosome.firing(terms), classes, self.marks)
+        totals = np.repeat(self._totals[classes], sums.shape[2])
+        accuracy = self.marking.accuracy(sums.reshape(3, -1), totals).reshape(sums.shape[1:])
+        accuracy = accuracy * self.worth[classes, :-1]
+        rules, places = np.nonzero(terms >= 0)
+        used = np.zeros((len(terms), len(chromosome.upper)), bool)
+        used[rules, chromosome.genes[terms[rules, places]]] = True
+        accuracy[used[:, chromosome.genes]] = -np.inf
+        return accuracy
+
+    @cached_property
+    def single_accuracy(self) -> np.ndarray:
+        """The accuracy of each rule of one condition: shape (n_classes, n_terms)."""
+        classes = np.arange(self.chromosome.n_classes)
+        accuracy = self.extended_accuracy(np.full((len(classes), 1), -1), classes)
+        accuracy[:, self.taken[(self.taken[:, 1:] < 0).all(axis=1), 0]] = 0
+        return accuracy
+
+    def worth_adding(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """Return whether each rule is accurate enough, and has the marking's support."""
+        keys = list(map(tuple, np.column_stack([classes, terms]).tolist()))
+        if new := [index for index, key in enumerate(keys) if key not in self._verdicts]:
+            verdicts = self._judge(terms[new], classes[new]).tolist()
+            self._verdicts.update(zip((keys[index] for index in new), verdicts, strict=True))
+        return np.array([self._verdicts[key] for key in keys])
+
+    def draw_terms(self, classes: np.ndarray, rand: np.ndarray) -> np.ndarray:
+        """Draw a term for each class from uniform numbers, favouring those that are good alone."""
+        return self._term_odds.ravel().searchsorted(classes + rand) % self._term_odds.shape[1]
+
+    def _judge(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        chromosome, used = self.chromosome, terms >= 0
+        proposals = Proposals(
+            firing=chromosome.firing(terms),
+            classes=classes,
+            n_conditions=used.sum(axis=1),
+            chance=(chromosome.chance[terms] * used).sum(axis=1),
+            n_new=(self._is_new[terms] * used).sum(axis=1),
+            n_features=len(chromosome.upper) - 1,
+        )
+        supported = self.marking.supports(proposals, self.learned, self.rows, self.marks[:2])
+        return supported & (self.accuracy(terms, classes) > self.least_accuracy)
+
+    @cached_property
+    def _is_new(self) -> np.ndarray:
+        """Whether each term is on a feature that no rule uses yet."""
+        is_new = np.ones(len(self.rows.partitions), bool)
+        is_new[self.learned.used_features] = False
+        return is_new[self.chromosome.features[self.chromosome.genes]]
+
+    @cached_property
+    def _totals(self) -> np.ndarray:
+        return self.marks[1].sum(axis=1, dtype=float)
+
+    @cached_property
+    def _class_worth(self) -> np.ndarray:
+        sizes = self.rows.real.class_sizes
+        return np.where(np.arange(len(sizes)) == sizes.argmax(), 1, _RARE_CLASS_FIRST)
+
+    @cached_property
+    def _term_odds(self) -> np.ndarray:
+        """Cumulative odds of proposing each term, by class; class k's run from k to k + 1."""
+        promise = np.maximum(self.single_accuracy, 0)
+        # A third of the proposals are blind, since a term may only be good in company.
+        odds = (promise + promise.mean(axis=1, keepdims=True) / 2 + 1e-12).cumsum(axis=1)
+        return odds / odds[:, -1:] + np.arange(len(odds))[:, None]
