@@ -93,7 +93,7 @@ class Reader:
 
 
 def column_position(name_cell: str, row: int = 1) -> Formula:
-    """Return where the one cell of a row with this name stands, or 0 if there is none or several."""
+    """Return the column in which a row holds this name, or 0 unless there is exactly one."""
     same = f"EXACT(INDEX({PASTED},{row},0),{name_cell})"
     return Formula(f"IFERROR(IF(SUMPRODUCT(--{same})=1,SUMPRODUCT({same}*COLUMN(Rows!$1:$1)),0),0)")
 
