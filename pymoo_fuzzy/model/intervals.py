@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import norm
+from scipy.stats import norm, t
 from sklearn.metrics import average_precision_score, roc_curve
 
 _Z = norm.ppf(0.975)
@@ -44,11 +44,14 @@ def roc_auc(is_positive: np.ndarray, risks: np.ndarray, counts: np.ndarray) -> E
     area = np.diff(tpr) @ negatives_below
     variance = np.diff(tpr) @ (negatives_below - area) ** 2 / max(n_positive - 1, 1)
     variance += np.diff(fpr) @ (positives_above - area) ** 2 / max(n_negative - 1, 1)
-    # Taken as a share of the rows that would give this variance, the interval stays within 0 to 1.
-    # A perfect ranking has no variance, yet is only as sure as its smaller class is large.
-    smaller = min(n_positive, n_negative)
-    has_variance = variance > 1e-24 and smaller > 1
-    return wilson(area, area * (1 - area) / variance if has_variance else smaller)
+    # Taken as a share of so many rows, the area gets an interval within 0 to 1. The smaller class
+    # is the least that can be, and all that a perfect ranking, which has no variance, is worth.
+    n_rows = min(n_positive, n_negative)
+    if variance > 1e-24 and n_rows > 1:
+        # A variance from a handful of rows is itself unsure, as Student's t allows for.
+        variance *= (t.ppf(0.975, n_rows - 1) / _Z) ** 2
+        n_rows = max(n_rows, area * (1 - area) / variance)
+    return wilson(area, n_rows)
 
 
 def average_precision(is_positive: np.ndarray, risks: np.ndarray, counts: np.ndarray) -> Estimate:

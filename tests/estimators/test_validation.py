@@ -57,6 +57,8 @@ def test_the_interval_of_roc_auc_has_delongs_width():
     value, low, high = intervals.roc_auc(is_positive, risks, np.ones(2000))
     assert value == pytest.approx(wins.mean())
     assert high - low == pytest.approx(2 * 1.96 * variance**0.5, rel=0.005)
+    # Two positives near the top prove little, though their variance is small.
+    assert intervals.roc_auc(np.isin(np.arange(40), [37, 39]), np.arange(40), np.ones(40)).low < 0.5
     assert intervals.roc_auc(np.arange(9) > 5, np.arange(9), np.ones(9)).low < 0.5
 
 
