@@ -11,33 +11,14 @@ import pytest
 
 import pymoo_fuzzy
 from pymoo_fuzzy import FuzzyRuleClassifier, load_model
-from pymoo_fuzzy.cli import main
-from pymoo_fuzzy.cli.parser import METHODS
+from pymoo_fuzzy.cli.parser import DIALECTS, METHODS
 from pymoo_fuzzy.estimators.presets import PRESETS
-
-
-@pytest.fixture
-def table(loans, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    table = loans[0].assign(loan=loans[1])
-    table.to_csv("loans.csv", index=False)
-    return table
-
-
-@pytest.fixture
-def run(capsys):
-    def run(line, code=0):
-        assert main(line.split()) == code
-        out, err = capsys.readouterr()
-        if code:
-            assert (out, err.count("\n")) == ("", 1)
-        return err if code else out
-
-    return run
+from pymoo_fuzzy.export import dialects
 
 
 def test_the_parser_knows_every_preset():
     assert tuple(PRESETS) == METHODS
+    assert tuple(dialects.DIALECTS) == DIALECTS
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -111,6 +92,21 @@ def test_fit_gives_scores_and_a_report_on_request(table, run):
         ("fit loans.csv --out nowhere/m.json", "folder that exists"),
         ("fit loans.csv --cv 500 --out m.json", "--cv 500"),
         ("fit loans.csv --method chi --max-rules 3 --out m.json", "--max-rules"),
+        ("fit loans.csv --method chi --monotone debt=up --out m.json", "--monotone does not"),
+        ("fit loans.csv --exclude dept --out m.json", "nearest are ['debt'"),
+        ("fit loans.csv --cost ugly=2 --out m.json", "--cost names 'ugly'"),
+        ("fit loans.csv --cv-group owner --out m.json", "5 different values of 'owner'"),
+        ("fit loans.csv --cv-group job --out m.json", "'job' is empty in row 1,"),
+        ("fit loans.csv --cv-time job --out m.json", "in row 2, but times"),
+        ("predict m.json loans.csv --keep nope", "no column 'nope'"),
+        ("explain m.json loans.csv --fixed nope", "--fixed"),
+        ("validate m.json loans.csv --target nope", "--target"),
+        ("validate m.json loans.csv --target income", "in row 1, but the classes"),
+        ("validate m.json loans.csv --group nope", "--group"),
+        ("validate m.json loans.csv --report loans.csv", "different files"),
+        ("export m.json --out m.csv", ".sql or .xlsx"),
+        ("export m.json --out m.xlsx --dialect duckdb", "only to a .sql"),
+        ("study . --rank-by magic --out results", "magic"),
         ("show loans.csv", "not a model file"),
         ("explain m.json loans.csv --rows 0", "--rows"),
         ("study . --methods magic --out results", "magic"),
@@ -133,9 +129,22 @@ def test_an_interrupt_leaves_the_model_whole(table, run, monkeypatch):
     assert Path("m.json").read_text() == "old"
 
 
+def test_an_interrupt_inside_a_callback_from_c_ends_the_program_quietly():
+    script = """
+import ctypes, signal, sys
+from pymoo_fuzzy import cli
+cli.main = ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(cli.run())
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "pymoo-fuzzy: error: interrupted\n")
+
+
 def test_study_writes_its_results(table, run):
-    assert "chi" in run("study . --methods default,chi --folds 2 --jobs 1 --out results")
-    assert len(pd.read_csv("results/results.csv").dropna(subset="balanced_accuracy")) == 4
+    options = "--measures matthews_corrcoef --rank-by matthews_corrcoef --folds 2 --jobs 1"
+    assert "chi" in run(f"study . --methods default,chi {options} --out results")
+    assert len(pd.read_csv("results/results.csv").dropna(subset="matthews_corrcoef")) == 4
 
 
 def test_help_imports_no_heavy_dependency():
