@@ -94,13 +94,38 @@ def test_chi_on_one_feature_needs_no_pyplot():
         "X, y = [[0], [1]], [0, 1]; page = html_report(ChiClassifier().fit(X, y), X, y);"
         "print(page.count('<img'), 'matplotlib.pyplot' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"2", b"False"]
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"4", b"False"]
 
 
 def test_a_list_of_rows_gives_the_same_page_as_the_frame(table):
     (X, y), chi = table, ChiClassifier().fit(*table)
     same = html_report(chi, X.to_numpy().tolist(), y) == html_report(chi, X, y)
     assert same  # no slow diff of the pictures
+
+
+def test_only_other_rows_are_held_out_evidence(table):
+    X, y = table
+    chi = ChiClassifier().fit(X[:100], y[:100])
+    held_out = chi.validate(X[100:], y[100:], groups=pd.Series(["<u>"] * 100, name="<i>"))
+    stability = chi.stability(X[:100], y[:100], n_resamples=2)
+    page = Page(html_report(chi, X, y, validation=held_out, stability=stability))
+    assert page.after("ROC AUC", 1) == [f"{held_out.scores.loc['roc_auc', 'value']:.3f}"]
+    assert not page.tags & {"b", "i", "u"}
+    headings = [
+        "Rules",
+        "Held-out evidence",
+        "Each feature's effect on risk",
+        "By <i>",
+        "Stability",
+    ]
+    assert [text for text in page.texts if text in headings] == headings
+
+    with pytest.warns(UserWarning, match="learned from"):
+        page = Page(html_report(chi, X, y, validation=chi.validate(X[:100], y[:100])))
+    assert "There is none" in page.after("Held-out evidence", 1)[0]
+    assert page.after("Fit to the training rows", 1) == ["Scores on the training rows"]
+    with pytest.raises(ValueError, match="of this model at this threshold"):
+        html_report(chi.with_threshold(risk=0.1), X, y, validation=held_out)
 
 
 def test_bad_input_is_named(table):

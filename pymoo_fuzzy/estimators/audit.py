@@ -77,7 +77,7 @@ class Audit:
 
     def to_html(self) -> str:
         """Return an HTML fragment."""
-        notes = f"<p>{escape(' '.join(self._notes))}</p>"
+        notes = f"<p>{'<br>'.join(map(escape, self._notes))}</p>"
         blocks = [html_table(self._rule_cells()), notes, html_table(self._label_cells())]
         return "\n".join(blocks if len(self._named_labels) else blocks[:2])
 

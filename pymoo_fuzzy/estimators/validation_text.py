@@ -2,15 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.sections import Section, figure_text
 from pymoo_fuzzy._utils.text import name_text, number_text
 from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.model.operating_point import positive_class
 
 if TYPE_CHECKING:
     from pymoo_fuzzy.estimators.validation import Validation
 
+CALIBRATION = "Calibration"
 # A longer table shows only the rules, groups or features that matter most.
 _MAX_ROWS = 30
 _MAX_CLASS_COLUMNS = 12
@@ -44,7 +47,12 @@ def decision_in_words(fitted: Fitted) -> str:
     """Return how a row's risks become its class."""
     base = fitted.model.knowledge_base
     if base.threshold is None:
-        return "No operating point is set: a row gets the class with the highest score."
+        words = "No operating point is set: a row gets the class with the highest score."
+        if len(base.classes) > 2:
+            return words
+        positive = positive_class(fitted.model)
+        name, risks = name_text(base.classes[positive]), base.risks(np.full((1, 2), 0.5))
+        return f"{words} That is {name} from a risk of about {risks[0, positive]:.2g}."
     name, risk = name_text(base.classes[base.threshold.class_index]), base.threshold.risk
     words = f"A row gets {name} exactly if its risk of {name} is at least {number_text(risk)}."
     if (point := fitted.operating_point) and point.risk is None:
@@ -103,7 +111,7 @@ def _calibration(bands: pd.DataFrame, name: str) -> Section:
         f"In each band, the mean risk of {name} should lie within the 95% interval of the observed "
         "rate. One band in twenty misses by chance."
     )
-    return Section("Calibration", note, cells)
+    return Section(CALIBRATION, note, cells)
 
 
 def _gains(gains: pd.DataFrame, name: str) -> Section:
@@ -142,7 +150,7 @@ def _groups(groups: pd.DataFrame, column: str, name: str) -> Section:
 def _drift(drift: pd.DataFrame) -> Section:
     if drift.empty:
         return Section("Drift", "This model file holds no profile of its training rows.")
-    shown, left_out = _largest(drift, "psi", "features")
+    shown, left_out = _largest(drift, "psi", "indices")
     cells = [["feature", "PSI", "shift", "unknown values", "in training"]]
     for feature, psi, shift, before, after in shown.itertuples():
         cells.append([name_text(feature), f"{psi:.3f}", shift, *map(figure_text, (after, before))])
@@ -158,7 +166,7 @@ def _largest(table: pd.DataFrame, column: str, noun: str) -> tuple[pd.DataFrame,
     if len(table) <= _MAX_ROWS:
         return table, ""
     is_shown = table[column].rank(method="first", ascending=False) <= _MAX_ROWS
-    return table[is_shown], f" Only the top {_MAX_ROWS} of {len(table):,} {noun} are shown."
+    return table[is_shown], f" Of {len(table):,} {noun}, the {_MAX_ROWS} largest are shown."
 
 
 def _estimate(row: pd.Series, measure: str = "observed_rate", form: str = ".1%") -> str:

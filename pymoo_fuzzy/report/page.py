@@ -14,7 +14,7 @@ from pymoo_fuzzy.data.targets import class_indices
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.stability import Stability
 from pymoo_fuzzy.estimators.validation import Validation
-from pymoo_fuzzy.estimators.validation_text import decision_in_words
+from pymoo_fuzzy.estimators.validation_text import CALIBRATION, decision_in_words
 from pymoo_fuzzy.plots import _inputs
 from pymoo_fuzzy.report.pictures import Picture, draw, plot_calibration, search_pictures
 
@@ -73,6 +73,9 @@ def html_report(
     ranked = _inputs.ranked_features(base, _inputs.rule_strengths(model))
     features = [feature for feature in ranked if base.partitions[feature].labels]
     drawn = features[:_MAX_FEATURES_DRAWN]
+    sections = validation.sections() if validation else []
+    # The scores and the calibration come before the features' effects, and the longer tables after.
+    n_leading = [section.title for section in sections].index(CALIBRATION) + 1 if sections else 0
     sizes = model.fitted_.model.class_sizes
     return _templates.get_template("page.html").render(
         base=base,
@@ -85,7 +88,9 @@ def html_report(
         ],
         decision=decision_in_words(model.fitted_),
         audit=model.audit().to_html(),
-        validation=validation,
+        held_out=validation and validation.held_out,
+        leading=sections[:n_leading],
+        details=sections[n_leading:],
         calibration=validation and draw(plot_calibration, validation),
         folds=None if scores is None else _fold_scores(scores, scores_note),
         stability=stability,
