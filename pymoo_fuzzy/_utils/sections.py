@@ -62,4 +62,6 @@ def figure_text(value: float, form: str = ".1%") -> str:
     """Return a figure for a table, or a dash if there is none."""
     if form == ".1%" and 0 < value < 0.0005:
         return "<0.1%"
+    if form == ".1%" and 0.9995 <= value < 1 - 1e-12:
+        return ">99.9%"
     return "–" if isnan(value) else format(value, form)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
-from pymoo_fuzzy._utils.sections import html_table, text_table
+from pymoo_fuzzy._utils.sections import figure_text, html_table, text_table
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import describe_condition
@@ -93,7 +93,7 @@ class Audit:
         cells = [["", "IF", f"THEN {self._target}", "weight", "coverage", "precision", "lift"]]
         for number, words, label, weight, coverage, precision, lift in self.rules.itertuples():
             evidence = [f"{precision:.1%}", f"{lift:.2f}"] if isfinite(lift) else ["–", "–"]
-            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", _percent(coverage)])
+            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", figure_text(coverage)])
             cells[-1] += evidence
         return cells
 
@@ -119,7 +119,3 @@ def _latex_table(cells: Sequence[Sequence[str]], layout: str) -> str:
     tables = (latex_tabular([cells[0], *cells[i : i + _LATEX_ROWS]], layout) for i in starts)
     small = r"{\noindent\small\setlength{\tabcolsep}{3pt}%"
     return "\n\n".join(f"{small}\n{table}}}" for table in tables).replace(r"\_", r"\_\allowbreak{}")
-
-
-def _percent(share: float) -> str:
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"

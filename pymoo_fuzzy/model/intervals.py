@@ -24,7 +24,8 @@ def wilson(share: float, n_rows: float) -> Estimate:
     share, extra = min(share, 1), _Z**2  # a sum of fractions can round to just over 1
     centre = (share * n_rows + extra / 2) / (n_rows + extra)
     reach = _Z * np.sqrt(n_rows * share * (1 - share) + extra / 4) / (n_rows + extra)
-    return Estimate(share, max(centre - reach, 0), min(centre + reach, 1))
+    # At 0 and 1 the interval ends there exactly, which rounding would miss.
+    return Estimate(share, centre - reach if share else 0.0, centre + reach if share < 1 else 1.0)
 
 
 def rate(holds: np.ndarray, counts: np.ndarray) -> Estimate:
