@@ -1,18 +1,16 @@
-"""From a messy, made-up table of loans to a decision that can be defended.
+"""From a messy, made-up table of loans to rules that are validated and exported.
 
-Writes loans.csv, loans.json and loans.png into the current folder.
+Writes loans.csv, loans.json, loans.html, loans.sql and loans.xlsx into the current folder.
 """
 
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.metrics import brier_score_loss, confusion_matrix, make_scorer
-from sklearn.model_selection import TunedThresholdClassifierCV, train_test_split
+from sklearn.model_selection import train_test_split
 
-from pymoo_fuzzy import FuzzyRuleClassifier, load_model, plots, read_dataset
+from pymoo_fuzzy import FuzzyRuleClassifier, read_dataset
+from pymoo_fuzzy.report import html_report
 
 # A spreadsheet's export: a title, semicolons, decimal commas, gaps and an identifier.
 rng, n = np.random.default_rng(0), 4000
@@ -22,6 +20,7 @@ table = pd.DataFrame(
         "income": rng.lognormal(10.5, 0.4, n).round(),
         "debt ratio": rng.beta(2, 4, n).round(3),
         "job": rng.choice(["clerk", "driver", "nurse", "student", "None"], n),
+        "sex": rng.choice(["female", "male"], n),
         "owner": rng.random(n) < 0.4,
     }
 )
@@ -32,33 +31,23 @@ Path("loans.csv").write_text("Loans, 2026\n\n" + table.to_csv(sep=";", decimal="
 
 X, y = read_dataset("loans.csv", target="loan", drop=["customer"])
 X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
-model = FuzzyRuleClassifier(max_rules=6, random_state=0).fit(X_train, y_train)
-print(model.audit(), model.explain(X_test.iloc[[0]]), sep="\n\n")
 
+# The signs speak of the second class, "good": its chance may only rise with income.
+model = FuzzyRuleClassifier(
+    max_rules=6, exclude=["sex"], monotonic_cst={"income": 1, "debt ratio": -1}, random_state=0
+).fit(X_train, y_train)
+# A bad loan costs five times what a good one earns, so declining pays from a risk of 1 in 6.
+model = model.with_threshold(risk=1 / 6, pos_label="bad")
 
-def cost(truth, predicted):
-    """A bad loan that is granted costs five times as much as a good one that is refused."""
-    (_, granted), (refused, _) = confusion_matrix(truth, predicted, labels=["bad", "good"])
-    return (5 * granted + refused) / len(truth)
+validation = model.validate(X_test, y_test, groups="sex")
+stability = model.stability(X_train, y_train, n_resamples=5)
+print(model.audit(), validation, stability, sep="\n\n")
 
-
-# Two ways to an operating point: give the costs, or let scikit-learn move the threshold.
-weighted = FuzzyRuleClassifier(max_rules=6, class_weight={"bad": 5, "good": 1}, random_state=0)
-tuned = TunedThresholdClassifierCV(model, scoring=make_scorer(cost, greater_is_better=False))
-print()
-for name, each in {"balanced": model, "class_weight": weighted, "tuned threshold": tuned}.items():
-    print(f"{name:16} cost per loan {cost(y_test, each.fit(X_train, y_train).predict(X_test)):.3f}")
-
-calibrated = CalibratedClassifierCV(model).fit(X_train, y_train)
-risks = {"predict_risk": model.predict_risk(X_test), "calibrated": calibrated.predict_proba(X_test)}
-for name, risk in risks.items():
-    print(f"{name:16} Brier score {brier_score_loss(y_test == 'bad', risk[:, 0]):.4f}")
+declined = X_test[model.predict(X_test) == "bad"].head(1)
+print("", model.explain(declined), model.counterfactuals(declined, fixed=["job"]), sep="\n")
 
 model.save("loans.json")
-loaded = load_model("loans.json")
-figure, axes = plt.subplots(2, 2, figsize=(15, 10), layout="constrained")
-plots.plot_rules(loaded, ax=axes[0, 0])
-plots.plot_labels(loaded, "debt ratio", X_train, y_train, ax=axes[0, 1])
-plots.plot_explanation(loaded, X_test.iloc[[0]], ax=axes[1, 0])
-plots.plot_surface(loaded, X_test, y_test, ax=axes[1, 1])
-figure.savefig("loans.png")
+page = html_report(model, X_train, y_train, validation=validation, stability=stability)
+Path("loans.html").write_text(page, encoding="utf-8")
+Path("loans.sql").write_text(model.to_sql(table="applicants", keep="customer"), encoding="utf-8")
+model.to_excel("loans.xlsx", keep="customer", n_rows=100)

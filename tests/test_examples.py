@@ -15,7 +15,7 @@ from tests import tables
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PRINTS = {
     "compare_algorithms": "MOEAD        hypervolume",
-    "credit_analyst": "tuned threshold  cost per loan",
+    "credit_analyst": "BY SEX",
     "custom_mutation": "move a condition   accuracy 0.9",
     "expert_rules": "petal length is long",
     "fairness": "train_equal_opportunity_gap",
