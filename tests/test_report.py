@@ -98,13 +98,14 @@ def test_chi_on_one_feature_needs_no_pyplot():
 
 
 def test_a_list_of_rows_gives_the_same_page_as_the_frame(table):
-    (X, y), chi = table, ChiClassifier().fit(*table)
+    X, y = table[0].iloc[:, :1], table[1]
+    chi = ChiClassifier().fit(X, y)
     same = html_report(chi, X.to_numpy().tolist(), y) == html_report(chi, X, y)
     assert same  # no slow diff of the pictures
 
 
 def test_only_other_rows_are_held_out_evidence(table):
-    X, y = table
+    X, y = table[0].iloc[:, :1], table[1]
     chi = ChiClassifier().fit(X[:100], y[:100])
     held_out = chi.validate(X[100:], y[100:], groups=pd.Series(["<u>"] * 100, name="<i>"))
     stability = chi.stability(X[:100], y[:100], n_resamples=2)

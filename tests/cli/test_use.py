@@ -92,7 +92,8 @@ def test_validate_prints_what_the_library_finds(classes, table, run):
     assert run("validate m.json test.csv --group owner") == f"{expected}\n"
 
 
-def test_a_report_on_the_training_file_claims_no_held_out_evidence(model, run):
+def test_a_report_on_the_training_file_claims_no_held_out_evidence(table, run):
+    ChiClassifier().fit(table[["job"]], table["loan"]).save("m.json")
     assert "TRAINING ROWS" in run("validate m.json loans.csv --report r.html")
     assert "There is none in this report" in Path("r.html").read_text()
 
