@@ -12,7 +12,14 @@ from pathlib import Path
 import pandas as pd
 
 from pymoo_fuzzy import ChiClassifier, IntervalClassifier
-from pymoo_fuzzy.study import dataset_means, run_study, wilcoxon_tests
+from pymoo_fuzzy.study import (
+    dataset_means,
+    friedman_ranks,
+    holm_tests,
+    iman_davenport_test,
+    run_study,
+    wilcoxon_tests,
+)
 
 SIMILARITIES = ("gorzalczany", "mitchell", "bustince", "zeng_li", "wu_mendel")
 INPUTS = ("singleton", "gaussian", "interval_gaussian")
@@ -44,14 +51,22 @@ def main(folder, out):
         means = dataset_means(study.results, measure)
         means.columns = pd.MultiIndex.from_tuples(name.split(", ")[::-1] for name in means.columns)
         table = {inference: means[inference].mean(skipna=False) for inference in INFERENCES}
-        show(f"Mean {measure}", pd.DataFrame(table))
+        show(f"Mean {measure}", pd.DataFrame(table), missing="failed")
         for inference in INFERENCES:
-            tests = wilcoxon_tests(means[inference], "chi")
-            show(f"Chi (R+) against the rest: {measure}, {inference}", tests)
+            compare_with_chi(means[inference], f"{measure}, {inference}")
 
 
-def show(title, table):
-    print(f"## {title}\n\n{table.to_string(float_format='{:.4g}'.format, na_rep='failed')}\n")
+def compare_with_chi(means, title):
+    """Holm's tests on the Friedman ranks of the methods that never failed, then Wilcoxon's."""
+    ranks = friedman_ranks(means).ranks
+    tests = ranks.to_frame("rank").join(holm_tests(means, "chi"))
+    p = iman_davenport_test(means).p
+    show(f"Ranks, against Chi's: {title} (Iman-Davenport p = {p:.3g})", tests)
+    show(f"Chi (R+) against the rest: {title}", wilcoxon_tests(means, "chi"))
+
+
+def show(title, table, missing="-"):
+    print(f"## {title}\n\n{table.to_string(float_format='{:.4g}'.format, na_rep=missing)}\n")
 
 
 if __name__ == "__main__":
