@@ -1,17 +1,24 @@
-"""Run the benchmarks, on one core unless a section says otherwise, and print Markdown tables."""
+"""Run the benchmarks on one core, and print Markdown tables."""
 
 import argparse
 import os
 import platform
+import warnings
 from importlib.metadata import version
 from pathlib import Path
+from time import perf_counter
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, features, scale, startup, whole
+from benchmarks import accuracy, features, scale, startup, tables, targets, whole
+from benchmarks.generated import mixed_rows
+from pymoo_fuzzy import FuzzyRuleClassifier
+from pymoo_fuzzy.data.unknown import UnknownValueWarning
 
 ON_SUITES = {
     "peers": accuracy.peers_side_by_side,
+    "tables": tables.real_tables,
+    "targets": targets.speed_targets,
     "accuracy": accuracy.default_on_each_suite,
     "parts": accuracy.what_each_part_contributes,
     "samplers": accuracy.preset_with_each_sampler,
@@ -21,7 +28,6 @@ ON_SUITES = {
     "whole-accuracy": whole.accuracy,
     "whole-moeas": whole.moeas,
     "chi": scale.chi_and_interval,
-    "study": startup.study_workers,
 }
 ON_GENERATED_DATA = {
     "scale": scale.large_and_wide,
@@ -38,7 +44,7 @@ def main():
         "--data",
         type=Path,
         default=os.environ.get("PYMOO_FUZZY_DATA"),
-        help="the folder of KEEL suites (default: $PYMOO_FUZZY_DATA)",
+        help="the folder of suites (default: $PYMOO_FUZZY_DATA)",
     )
     options = parser.parse_args()
     chosen = options.sections or sections
@@ -49,10 +55,23 @@ def main():
 
     libraries = ", ".join(f"{name} {version(name)}" for name in ("pymoo", "numba", "scikit-learn"))
     print(f"Python {platform.python_version()}, {libraries}, {os.cpu_count()} cores")
+    # Test folds hold categories that their training folds lack, and some columns are blanked.
+    warnings.simplefilter("ignore", UnknownValueWarning)
     with threadpool_limits(1):
+        warm_up()
         for name in chosen:
+            start = perf_counter()
             print(f"\n## {name}", flush=True)
             ON_SUITES[name](options.data) if name in ON_SUITES else ON_GENERATED_DATA[name]()
+            print(f"\nThe section took {perf_counter() - start:.0f} s.", flush=True)
+
+
+def warm_up():
+    """Compile or load the kernels that arrays, mixed frames and long tables need."""
+    X, frame, y = mixed_rows(20_000)
+    for model in (FuzzyRuleClassifier(), FuzzyRuleClassifier.mo_frbcs_irl_id()):
+        for rows in (X, frame):
+            model.set_params(random_state=0).fit(rows, y).predict(rows)
 
 
 if __name__ == "__main__":

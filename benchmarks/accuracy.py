@@ -1,7 +1,5 @@
 """Accuracy, size and fitting time on the KEEL suites."""
 
-import warnings
-
 import numpy as np
 from imblearn.over_sampling import SMOTE
 from pymoo.algorithms.moo import (
@@ -21,26 +19,27 @@ from pymoo.algorithms.moo import (
 )
 from pymoo.util.ref_dirs import get_reference_directions
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks.measure import cross_validate, folds, table
+from benchmarks.measure import SEEDS, cross_validate, number, table
+from benchmarks.suites import SUITES, first_folds, folds, table_folds
 from examples.peers import as_numbers, peers
-from pymoo_fuzzy import ArrayNSGA2, ChiClassifier, FuzzyRuleClassifier, Labels, Search
-from pymoo_fuzzy.choice import most_accurate
+from pymoo_fuzzy import ArrayNSGA2, ChiClassifier, FuzzyRuleClassifier, Search
 from pymoo_fuzzy.marking import HardMarking, SoftMarking
 from pymoo_fuzzy.resampling import SAMPLERS
 
-SEEDS = (0, 1, 2)
-SUITES = ("imbalanced-high", "imbalanced-low", "standard")
 HEADINGS = ["Balanced accuracy", "Rules", "Conditions", "Seconds for all fits"]
 preset = FuzzyRuleClassifier.mo_frbcs_irl_id
-warnings.filterwarnings("ignore", "The least populated class")
+
+
+def balanced_boosting():
+    return make_pipeline(as_numbers(), HistGradientBoostingClassifier(class_weight="balanced"))
 
 
 def cells(result):
-    sizes = ["–" if np.isnan(size) else f"{size:.1f}" for size in (result.rules, result.conditions)]
+    sizes = [number(size, ".1f") for size in (result.rules, result.conditions)]
     return [f"{result.accuracy:.3f}", *sizes, f"{result.seconds:.1f}"]
 
 
@@ -79,63 +78,65 @@ class CartOfOurSize(BaseEstimator):
 
 
 def default_on_each_suite(data):
-    """The default learner against trees, forests and ex-fuzzy on the other two suites."""
-    forest = RandomForestClassifier(class_weight="balanced")
-    shown = ("logistic", "balanced-forest", "ex-fuzzy-genetic", "ex-fuzzy-ferl")
+    """The default over three seeds on the other two suites, and each peer with one."""
     methods = {
         "default": FuzzyRuleClassifier(),
         "CART of the same size": CartOfOurSize(),
-        "random forest": make_pipeline(as_numbers(), forest),
-        **{name: peer for name, peer in peers().items() if name in shown},
+        "boosting": balanced_boosting(),
+        **{name: peers()[name] for name in ("logistic", "balanced-forest")},
     }
-    rows = (
-        [
-            name,
-            *(brief(estimator, data / s, SEEDS if name == "default" else (0,)) for s in SUITES[1:]),
-        ]
-        for name, estimator in methods.items()
-    )
-    table(["Balanced accuracy (rules)", *SUITES[1:]], rows)
+
+    def rows():
+        for name, estimator in methods.items():
+            seeds = SEEDS if name == "default" else (0,)
+            yield name, *(brief(estimator, folds(data / suite), seeds) for suite in SUITES[1:])
+
+    table(["Balanced accuracy (rules)", *SUITES[1:]], rows())
 
 
-def brief(estimator, suite, seeds):
-    accuracy, rules, *_ = cells(cross_validate(estimator, folds(suite), seeds))
-    return f"{accuracy} ({rules})"
+def brief(estimator, splits, seeds=(0,)):
+    """ROC AUC where risks are scored, else balanced accuracy; then the rules."""
+    result = cross_validate(estimator, splits, seeds)
+    return f"{result.get('roc_auc', result.accuracy):.3f} ({number(result.rules, '.1f')})"
 
 
 def what_each_part_contributes(data):
-    """The default learner with one part taken out at a time."""
+    """The default learner with one part changed at a time, with one seed."""
     changes = {
         "The default": {},
+        "No test of evidence": {"search": Search(SoftMarking(evidence=0))},
+        "No stop at a small share of the gain": {"search": Search(SoftMarking(min_share=0))},
         "No tuning": {"tuning": False},
-        "No ranges": {"search": Search(ranges=False)},
-        "Labels spread evenly over the range": {"labels": Labels(spacing="uniform")},
-        "No price on length": {"search": Search(choice=most_accurate)},
+        "No ramps or ranges": {"search": Search(ranges=False)},
+        "Almost no ridge": {"search": Search(SoftMarking(ridge=0.01))},
+        "No price on length": {"search": Search(SoftMarking(price=1))},
         "No caution": {"search": Search(SoftMarking(caution=0))},
         "The first population only": {"termination": ("n_gen", 1)},
-        "SMOTE in place of class weights": {"sampler": SMOTE(), "class_weight": None},
         "No balancing": {"class_weight": None},
         "Hard marking": {"search": Search(HardMarking())},
     }
+    suites = {suite: folds(data / suite) for suite in SUITES}
+    suites["tables, ROC AUC"] = table_folds(data)
     rows = (
-        [name, *(brief(FuzzyRuleClassifier(**change), data / suite, SEEDS) for suite in SUITES)]
+        [name, *(brief(FuzzyRuleClassifier(**change), splits) for splits in suites.values())]
         for name, change in changes.items()
     )
-    table(["Balanced accuracy (rules)", *SUITES], rows)
+    table(["Balanced accuracy (rules)", *suites], rows)
 
 
 def preset_with_each_sampler(data):
-    """MO-FRBCS-IRL-ID on imbalanced-high."""
+    """MO-FRBCS-IRL-ID on imbalanced-high, with one seed."""
     samplers = {**{name: kind() for name, kind in SAMPLERS.items()}, "none": None}
     rows = (
-        [name, *cells(cross_validate(preset(sampler=sampler), folds(data / SUITES[0]), SEEDS))]
+        [name, *cells(cross_validate(preset(sampler=sampler), folds(data / SUITES[0])))]
         for name, sampler in samplers.items()
     )
     table(["Sampler", *HEADINGS], rows)
 
 
 def each_algorithm(data):
-    """Rule search by each algorithm, 40 solutions for 15 generations, on imbalanced-high."""
+    """Rule search by 40 solutions for 15 generations, on the first folds of imbalanced-high."""
+    splits = first_folds(folds(data / SUITES[0]))
     directions = get_reference_directions("das-dennis", 2, n_partitions=39)
     by_size = ArrayNSGA2, nsga2.NSGA2, sms.SMSEMOA, spea2.SPEA2, age.AGEMOEA, age2.AGEMOEA2
     by_direction = nsga3.NSGA3, unsga3.UNSGA3, moead.MOEAD, rvea.RVEA, ctaea.CTAEA
@@ -146,7 +147,6 @@ def each_algorithm(data):
     ]
     models = (FuzzyRuleClassifier(algorithm=a, termination=("n_gen", 15)) for a in algorithms)
     rows = (
-        [type(model.algorithm).__name__, *cells(cross_validate(model, folds(data / SUITES[0])))]
-        for model in models
+        [type(model.algorithm).__name__, *cells(cross_validate(model, splits))] for model in models
     )
     table(["Algorithm", *HEADINGS], rows)

@@ -1,21 +1,26 @@
-"""Timing, folds and printing."""
+"""Timing, scoring and printing."""
 
-from functools import cache
 from time import perf_counter
 
+import joblib
 import numpy as np
 import pandas as pd
-from sklearn.metrics import recall_score
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, recall_score, roc_auc_score
 from sklearn.pipeline import Pipeline
 
-from pymoo_fuzzy.study.folds import read_folds
 from pymoo_fuzzy.study.methods import seeded
 from pymoo_fuzzy.study.size import model_size
-from pymoo_fuzzy.study.sources import find_sources
+
+SEEDS = (0, 1, 2)
+
+# Sections share their fits, so that a slow peer runs once.
+_scores_so_far = {}
 
 
 def seconds(action, repeats=3):
-    """The median time of a call."""
+    """The median wall-clock time of a call."""
     times = []
     for _ in range(repeats):
         start = perf_counter()
@@ -31,17 +36,19 @@ def table(headings, rows):
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-@cache
-def folds(suite):
-    """KEEL's five folds of each data set, or else five seeded stratified ones."""
-    found = (fold for source in find_sources(suite) for fold in read_folds(source, [0], 5, None))
-    return [_with_class_codes(*fold.train.take(), *fold.test.take()) for fold in found]
+def number(value, spec):
+    """Format a figure, or give a dash where there is none."""
+    return "–" if pd.isna(value) else format(value, spec)
 
 
-def _with_class_codes(X, y, X_test, y_test):
-    # scikit-learn's forests cannot balance classes whose names are digits, such as "1".
-    codes = np.unique(np.concatenate([y, y_test]), return_inverse=True)[1]
-    return X, codes[: len(y)], X_test, codes[len(y) :]
+def against(value, spec, *, at_least=None, at_most=None):
+    """Three cells: a figure, its target, and whether the figure as printed meets it."""
+    printed = format(value, spec)
+    rounded = float(printed.replace("%", "e-2"))
+    bounds = {"≥": at_least, "≤": at_most}
+    target = ", ".join(f"{sign} {b:{spec}}" for sign, b in bounds.items() if b is not None)
+    is_met = (at_least is None or rounded >= at_least) and (at_most is None or rounded <= at_most)
+    return printed, target, "met" if is_met else "missed"
 
 
 def balanced_accuracy(truth, predicted):
@@ -49,18 +56,41 @@ def balanced_accuracy(truth, predicted):
     return recall_score(truth, predicted, labels=np.unique(truth), average="macro")
 
 
+def calibration_slope(truth, risks):
+    """The slope of the class on the risks' log-odds: below 1, the risks are too extreme."""
+    log_odds = logit(np.clip(risks, 1e-12, 1 - 1e-12))
+    return LogisticRegression(C=1e9).fit(log_odds[:, None], truth).coef_[0, 0]
+
+
 def cross_validate(estimator, splits, seeds=(0,)):
-    """Mean balanced accuracy, rules and conditions, and the seconds that one seed's fits take."""
-    seeded(estimator, 0).fit(*splits[0][:2])  # compiling and importing are timed elsewhere
-    rows = []
-    for seed in seeds:
-        for X, y, X_test, y_test in splits:
-            model = last = seeded(estimator, seed)
-            if isinstance(model, Pipeline):  # a peer's encoding and scaling are not in its time
-                X, last = model[:-1].fit_transform(X, y), model[-1]
-            start = perf_counter()
-            last.fit(X, y)
-            took = getattr(last, "fit_seconds_", perf_counter() - start)
-            score = balanced_accuracy(y_test, model.predict(X_test))
-            rows.append((score, *model_size(model), took * len(splits)))
-    return pd.DataFrame(rows, columns=["accuracy", "rules", "conditions", "seconds"]).mean()
+    """Mean scores, rules and conditions, and the seconds that one seed's fits take."""
+    settings = joblib.hash(seeded(estimator, None))
+    fits = [(settings, fold, seed) for seed in seeds for fold in splits]
+    if new := [fit for fit in fits if fit not in _scores_so_far]:
+        # A warm-up: compiling and importing are timed elsewhere.
+        _scores(estimator, min(splits, key=lambda fold: fold.X.size), seed=0)
+        _scores_so_far.update({fit: _scores(estimator, *fit[1:]) for fit in new})
+    means = pd.DataFrame([_scores_so_far[fit] for fit in fits]).mean()
+    means["seconds"] *= len(splits)
+    return means
+
+
+def _scores(estimator, fold, seed):
+    model = last = seeded(estimator, seed)
+    X = fold.X
+    if isinstance(model, Pipeline):  # a peer's encoding and scaling are not in its time
+        X, last = model[:-1].fit_transform(X, fold.y), model[-1]
+    took = seconds(lambda: last.fit(X, fold.y), repeats=1)
+    rules, conditions = model_size(model)
+    scores = {
+        "accuracy": balanced_accuracy(fold.y_test, model.predict(fold.X_test)),
+        "rules": rules,
+        "conditions": conditions,
+        "seconds": getattr(last, "fit_seconds_", took),
+    }
+    if fold.scores_risks:
+        risks = getattr(model, "predict_risk", model.predict_proba)(fold.X_test)[:, 1]
+        scores["roc_auc"] = roc_auc_score(fold.y_test, risks)
+        scores["average_precision"] = average_precision_score(fold.y_test, risks)
+        scores["calibration_slope"] = calibration_slope(fold.y_test, risks)
+    return scores

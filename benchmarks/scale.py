@@ -2,30 +2,27 @@
 
 import multiprocessing
 import tempfile
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from imblearn.over_sampling import SMOTE
 from sklearn.datasets import make_classification
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks.measure import balanced_accuracy, folds, seconds, table
+from benchmarks.generated import MILLION, rare_class
+from benchmarks.measure import SEEDS, balanced_accuracy, number, seconds, table
+from benchmarks.suites import folds
 from examples.peers import as_numbers
 from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier
 from pymoo_fuzzy.fuzzy.similarity import MEASURES
+from pymoo_fuzzy.study.methods import seeded
+from pymoo_fuzzy.study.size import model_size
 
-MILLION = 1_000_000
 ours = partial(FuzzyRuleClassifier, random_state=0)
 boosting = partial(HistGradientBoostingClassifier, class_weight="balanced", random_state=0)
-
-
-def rare_class(n_rows, n_informative=8, seed=0):
-    """Rows of 20 features with a 3% minority, and 200,000 more to test on."""
-    options = {"n_informative": n_informative, "weights": [0.97], "random_state": seed}
-    X, y = make_classification(n_rows + 200_000, 20, **options)
-    return X[:n_rows], y[:n_rows], X[n_rows:], y[n_rows:]
 
 
 def alone(model, X, y):
@@ -39,47 +36,51 @@ def alone(model, X, y):
 def _fit_saved(model, path):
     X, y = np.load(path).values()
     model.fit(X[:2000], y[:2000])
-    took = seconds(lambda: model.fit(X, y))
+    took = seconds(lambda: model.fit(X, y), repeats=1)
     peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
     return took, int(peak) / 2**20
 
 
 def large_and_wide():
     headings = ["Balanced accuracy", "Rules", "Fit, s", "Predict, s"]
-    table(["A million rows", "Model", *headings], _million_rows())
+    rows = (
+        [
+            f"{r.informative} informative",
+            r.model,
+            f"{r.accuracy:.3f}",
+            number(r.rules, ".1f"),
+            f"{r.fit:.2f}",
+            f"{r.predict:.3f}",
+        ]
+        for r in million_rows().itertuples()
+    )
+    table(["A million rows", "Model", *headings], rows)
     sizes = ([f"{n:,}", *alone(ours(), *rare_class(n)[:2])] for n in (MILLION, 10 * MILLION))
     table(["Rows", "Fit, s", "Peak GiB"], ([n, f"{t:.2f}", f"{m:.2f}"] for n, t, m in sizes))
-    table(["2,000 × 2,000", "Balanced accuracy", "Informative used", "Others", "Fit, s"], _wide())
+    table(["2,000 × 1,000", "Balanced accuracy", "Informative used", "Others", "Fit, s"], _wide())
 
 
-def _million_rows():
-    for n_informative, seed in ((2, 0), (5, 1), (8, 0), (12, 2)):
-        X, y, X_test, y_test = rare_class(MILLION, n_informative, seed)
-        models = {
-            "boosting": boosting(),
-            "default": ours(),
-            "n_jobs=2": ours(n_jobs=2),
-            "no tuning": ours(tuning=False),
-        }
-        for name, model in models.items():
-            repeats = 1 if name == "boosting" else 5
-            fit = seconds(partial(model.fit, X, y), repeats)
-            predict = seconds(partial(model.predict, X), repeats)
-            score = balanced_accuracy(y_test, model.predict(X_test))
-            size = "–" if name == "boosting" else model.knowledge_base_.n_rules
-            yield (
-                f"{n_informative} informative",
-                name,
-                f"{score:.3f}",
-                size,
-                f"{fit:.2f}",
-                f"{predict:.3f}",
-            )
+@cache
+def million_rows():
+    """Scores and seconds on four data sets: ours over three seeds, and boosting with one."""
+    models = {"boosting": boosting(), "default": ours(), "n_jobs=2": ours(n_jobs=2)}
+    rows = []
+    for n_informative, data_seed in ((2, 0), (5, 1), (8, 0), (12, 2)):
+        X, y, X_test, y_test = rare_class(MILLION, n_informative, data_seed)
+        for name, estimator in models.items():
+            for seed in (0,) if name == "boosting" else SEEDS:
+                model = seeded(estimator, seed)
+                fit = seconds(partial(model.fit, X, y), repeats=1)
+                accuracy = balanced_accuracy(y_test, model.predict(X_test))
+                predict = seconds(partial(model.predict, X), repeats=1)
+                rows.append((n_informative, name, accuracy, model_size(model)[0], fit, predict))
+    columns = ["informative", "model", "accuracy", "rules", "fit", "predict"]
+    return pd.DataFrame(rows, columns=columns).groupby(columns[:2], as_index=False).mean()
 
 
 def _wide():
     rng = np.random.default_rng(0)
-    X, informative = rng.normal(size=(6000, 2000)), set(rng.choice(2000, 5, replace=False))
+    X, informative = rng.normal(size=(6000, 1000)), set(rng.choice(1000, 5, replace=False))
     y = X[:, sorted(informative)].sum(axis=1) + rng.normal(0, 0.5, 6000) > 2.5
     for name, model in {"boosting": boosting(), "default": ours()}.items():
         fit = seconds(partial(model.fit, X[:2000], y[:2000]), 1)
@@ -97,10 +98,10 @@ def _wide():
 
 def chi_and_interval(data):
     balanced = [
-        SMOTE(k_neighbors=min(5, np.bincount(y).min() - 1), random_state=0).fit_resample(
-            as_numbers().fit_transform(X), y
+        SMOTE(k_neighbors=min(5, np.bincount(fold.y).min() - 1), random_state=0).fit_resample(
+            as_numbers().fit_transform(fold.X), fold.y
         )
-        for X, y, _, _ in folds(data / "imbalanced-high")
+        for fold in folds(data / "imbalanced-high")
     ]
     bell = make_classification(100_000, 10, n_informative=5, random_state=0)
     flat = np.random.default_rng(0).random((100_000, 10))

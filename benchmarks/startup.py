@@ -28,12 +28,12 @@ def start_up():
         fit = ["-m", "pymoo_fuzzy", "fit", data, "--out", Path(folder, "model.json")]
         fit = partial(python, *fit, NUMBA_CACHE_DIR=folder)
         times = {
-            "`--help`": seconds(partial(python, "-m", "pymoo_fuzzy", "--help"), 7),
+            "`--help`": seconds(partial(python, "-m", "pymoo_fuzzy", "--help"), 5),
             "Importing numba, pandas, pymoo and scikit-learn": seconds(
-                partial(python, "-c", IMPORTS), 7
+                partial(python, "-c", IMPORTS), 5
             ),
             "The first `fit`, which compiles": seconds(fit, 1),
-            "A later `fit`": seconds(fit, 7),
+            "A later `fit`": seconds(fit, 5),
         }
     table(["Command", "Seconds"], ([name, f"{took:.2f}"] for name, took in times.items()))
 
@@ -44,19 +44,3 @@ def start_up():
             yield kind, *(f"{1e6 * seconds(call, 2000):.0f}" for call in calls)
 
     table(["Predicting one row", "Default, µs", "LogisticRegression, µs"], one_row())
-
-
-def study_workers(data):
-    def study(methods, n_seeds, jobs):
-        seeds = ",".join(map(str, range(n_seeds)))
-        with tempfile.TemporaryDirectory() as out:
-            options = ["--methods", methods, "--seeds", seeds, "--jobs", jobs, "--out", out]
-            python("-m", "pymoo_fuzzy", "study", data / "imbalanced-high", *options)
-
-    def rows():
-        three = "default,mo-frbcs-irl-id,chi"
-        for methods, n_seeds in (("default", 5), (three, 5), (three, 10)):
-            one, two = (seconds(partial(study, methods, n_seeds, jobs), 1) for jobs in (1, 2))
-            yield methods, n_seeds, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"
-
-    table(["Methods", "Seeds", "One worker, s", "Two workers, s", "Speed-up"], rows())

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from imblearn.over_sampling import SMOTE
 
-from benchmarks.accuracy import HEADINGS, SEEDS, SUITES, cells
-from benchmarks.measure import cross_validate, folds, seconds, table
+from benchmarks.accuracy import HEADINGS, cells
+from benchmarks.measure import SEEDS, cross_validate, seconds, table
+from benchmarks.suites import SUITES, folds
 from examples.compare_moeas import comparison, methods
 from examples.peers import peers
 from pymoo_fuzzy import ChiClassifier, PittsburghClassifier, RuleSelectionClassifier, read_dataset
