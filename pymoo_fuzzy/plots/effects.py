@@ -11,6 +11,7 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.what_if import bends, probabilities_with
 from pymoo_fuzzy.limits import MAX_CATEGORIES
+from pymoo_fuzzy.model.operating_point import positive_class
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import FAINT, INK, MUTED, SMALL, wrapped
 
@@ -48,7 +49,7 @@ def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | No
     -------
     Axes
     """
-    base, class_index = _inputs.knowledge_base(model), _class_index(model, label)
+    base, class_index = _inputs.knowledge_base(model), positive_class(model.fitted_.model, label)
     values = model.encode(X)
     features = _inputs.ranked_features(base, _inputs.rule_strengths(model))[:_MAX_FEATURES]
     effects = {f: _effect(base, values, f, class_index) for f in features}
@@ -93,7 +94,7 @@ def plot_effect(
     -------
     Axes
     """
-    base, class_index = _inputs.knowledge_base(model), _class_index(model, label)
+    base, class_index = _inputs.knowledge_base(model), positive_class(model.fitted_.model, label)
     index = _inputs.feature_index(base, feature)
     partition, values = base.partitions[index], model.encode(X, {index, *base.used_features})
     effect, colour = (
@@ -122,16 +123,6 @@ def plot_effect(
         if len(partition.labels) > _MAX_BARS:
             notes.append(f"{_MAX_BARS} of {len(partition.labels):,} categories are shown.")
     return _style.finish(ax, f"The effect of {partition.name} on risk", notes)
-
-
-def _class_index(model: RuleClassifier, label: Any) -> int:
-    base = model.knowledge_base_
-    if label is None:
-        rarest = np.argsort(-model.fitted_.model.class_sizes, kind="stable")[-1]
-        return base.threshold.class_index if base.threshold else int(rarest)
-    if label not in base.classes:
-        raise ValueError(f"label must be one of the classes {list(base.classes)}; got {label!r}.")
-    return base.classes.index(label)
 
 
 def _sample(values: np.ndarray) -> np.ndarray:

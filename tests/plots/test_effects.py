@@ -27,7 +27,7 @@ def test_categories_get_bars_and_another_class_can_be_named(written, rows, ax):
     assert [text.get_text() for text in ax.get_yticklabels()] == ["_hidden", r"\$x\$"]
     expected = [1 - mean_risk(model, rows, "<b>", value) for value in ("_hidden", "$x$")]
     assert [bar.get_width() for bar in ax.containers[0]] == pytest.approx(expected)
-    with pytest.raises(ValueError, match="label must be one of the classes"):
+    with pytest.raises(ValueError, match="is not one of the classes"):
         plot_effects(model, rows, "fine")
 
 
