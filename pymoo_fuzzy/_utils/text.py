@@ -31,6 +31,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def class_text(label: object) -> str:
+    """Return a class as a sentence names it, so that the class 1 is not read as a figure."""
+    text = name_text(label)
+    return f"class {text}" if re.fullmatch(r"[-+.\d]+", text) else text
+
+
 def name_text(name: object, unclear: str | None = None) -> str:
     """Return a name as it is, or in quotes if part of it is invisible or matches `unclear`."""
     text = str(name)

@@ -58,7 +58,8 @@ def test_folds_by_group_expose_a_model_that_only_remembers(tmp_path, monkeypatch
         assert "patient" not in load_model("m.json").feature_names_in_
         return float(out.split("balanced accuracy")[1].split()[0])
 
-    assert accuracy("--drop patient --cv 4") > 0.9 > 0.7 > accuracy("--cv-group patient --cv 4")
+    assert accuracy("--drop patient --cv 5") > 0.9
+    assert accuracy("--cv-group patient --exclude patient") < 0.7
 
 
 def test_a_fold_without_a_class_is_refused():

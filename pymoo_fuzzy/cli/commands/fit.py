@@ -11,7 +11,7 @@ import pandas as pd
 from pymoo_fuzzy._utils.atomic import PathName, write_together
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.sections import figure_text
-from pymoo_fuzzy._utils.text import name_text
+from pymoo_fuzzy._utils.text import class_text
 from pymoo_fuzzy.cli.inputs import check_columns, find_class, numbered
 from pymoo_fuzzy.cli.outputs import check_output, is_model, is_page
 from pymoo_fuzzy.data.targets import learn_classes, row_counts
@@ -43,12 +43,12 @@ def run(options: Namespace) -> None:
         positive = find_class("--positive", options.positive, labels)
     folds, split = _folds(options, y)
 
-    model = _classifier(options, labels, positive).fit(X, y, sample_weight=weights)
+    model = _classifier(options, X.columns, labels, positive).fit(X, y, sample_weight=weights)
     point = {name: vars(options)[name] for name in ("recall", "alert_rate", "risk")}
     if any(value is not None for value in point.values()):
         model = model.with_threshold(X, y, **point, pos_label=positive, sample_weight=weights)
     scores = stability = None
-    note = f"{split} The last four scores are those of {name_text(positive)}."
+    note = f"{split} The last four scores are those of {class_text(positive)}."
     if folds:
         from pymoo_fuzzy.cli.folds import (
             cross_validate,
@@ -83,15 +83,16 @@ def run(options: Namespace) -> None:
 def _read(options: Namespace) -> tuple[pd.DataFrame, pd.Series]:
     # A rule on a customer's number or on the date would say nothing of new customers or later days.
     splits_by = [name for name in (options.cv_group, options.cv_time) if name is not None]
+    dropped = list(dict.fromkeys([*options.drop, *splits_by]))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*the rows have weights")  # we do pass them on
         X, y = read_dataset(
             options.data,
             options.target,
-            drop=list(dict.fromkeys([*options.drop, *splits_by])),
+            drop=dropped,
             categorical=options.categorical,
         )
-    check_columns("--exclude", options.exclude, X.columns)
+    check_columns("--exclude", options.exclude, [*X.columns, *dropped])
     check_columns("--monotone", dict(options.monotone), X.columns)
     return numbered(X), numbered(y)
 
@@ -113,7 +114,9 @@ def _folds(options: Namespace, y: pd.Series) -> tuple[list[Any], str]:
     return folds.group_folds(y, column, n_folds, options.seed), f"No {name} is in two folds."
 
 
-def _classifier(options: Namespace, classes: list[Any], positive: Any) -> RuleClassifier:
+def _classifier(
+    options: Namespace, columns: pd.Index, classes: list[Any], positive: Any
+) -> RuleClassifier:
     model = learner = PRESETS[options.method]().set_params(random_state=options.seed)
     if isinstance(model, IntervalClassifier):
         model.estimator = learner = ChiClassifier()
@@ -127,7 +130,7 @@ def _classifier(options: Namespace, classes: list[Any], positive: Any) -> RuleCl
     costs = {find_class("--cost", name, classes): cost for name, cost in options.cost}
     for option, parameter, value in [
         ("--max-rules", "max_rules", options.max_rules),
-        ("--exclude", "exclude", options.exclude or None),
+        ("--exclude", "exclude", [name for name in options.exclude if name in columns] or None),
         ("--monotone", "monotonic_cst", signs or None),
         ("--cost", "class_weight", costs or None),
     ]:
