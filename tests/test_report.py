@@ -60,7 +60,7 @@ def test_names_stay_text(page):
 
 
 def test_tables_hold_the_classes_scores_and_rules(page, model):
-    assert page.after("Training rows", 1) == ["200: 50 <b> (25.0%), 150 a & b (75.0%)"]
+    assert page.after("Training rows", 1) == ["200: 50 of <b> (25.0%), 150 of a & b (75.0%)"]
     assert page.after("Seed", 3) == ["0", "Learned by", f"pymoo-fuzzy {version('pymoo-fuzzy')}"]
     assert page.after("<u>", 4) == ["0.800", "0.100", "0.700", "0.900"]
     assert page.after("failed", 4) == ["–"] * 4

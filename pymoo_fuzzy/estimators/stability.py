@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.sections import Section, Sectioned, figure_text
-from pymoo_fuzzy._utils.text import name_text
+from pymoo_fuzzy._utils.text import class_text, name_text
 from pymoo_fuzzy.data.tables import as_table, column_names_of
 from pymoo_fuzzy.data.targets import class_indices, row_counts
 from pymoo_fuzzy.model.operating_point import positive_class
@@ -85,8 +85,9 @@ class Stability(Sectioned):
             features.append([name_text(name), "yes" if in_model else "no", direction, *figures])
         on_features = (
             f"The model was fitted again on {len(self.agreement)} random halves of the rows. This "
-            f"is how often each feature returned, and moved the risk of {name_text(self.pos_label)}"
-            " in the same way. Halves support fewer rules, so these figures err on the low side."
+            "is how often each feature returned, and had the same kind of effect on the risk of "
+            f"{class_text(self.pos_label)}. Halves support fewer rules, so these figures err on "
+            "the low side."
         )
         if len(self.features) > _MAX_SHOWN:
             on_features += f" Only the first {_MAX_SHOWN} of {len(self.features):,} are shown."

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.sections import Section, figure_text
-from pymoo_fuzzy._utils.text import name_text, number_text
+from pymoo_fuzzy._utils.text import class_text, name_text, number_text
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import positive_class
 
@@ -31,7 +31,7 @@ _MEASURES = {
 
 def validation_sections(found: "Validation", fitted: Fitted) -> list[Section]:
     """Return each table of a validation with a note on how to read it."""
-    name = name_text(found.pos_label)
+    name = class_text(found.pos_label)
     sections = [_scores(found, name), _confusion(found, fitted)]
     if len(found.classes) > 2:
         sections.append(_classes(found.classes))
@@ -51,9 +51,9 @@ def decision_in_words(fitted: Fitted) -> str:
         if len(base.classes) > 2:
             return words
         positive = positive_class(fitted.model)
-        name, risks = name_text(base.classes[positive]), base.risks(np.full((1, 2), 0.5))
+        name, risks = class_text(base.classes[positive]), base.risks(np.full((1, 2), 0.5))
         return f"{words} That is {name} from a risk of about {risks[0, positive]:.2g}."
-    name, risk = name_text(base.classes[base.threshold.class_index]), base.threshold.risk
+    name, risk = class_text(base.classes[base.threshold.class_index]), base.threshold.risk
     words = f"A row gets {name} exactly if its risk of {name} is at least {number_text(risk)}."
     if (point := fitted.operating_point) and point.risk is None:
         words += f" This threshold was set for {point}."

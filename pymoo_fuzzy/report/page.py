@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pymoo_fuzzy import plots
 from pymoo_fuzzy._utils.sections import Section, figure_text
-from pymoo_fuzzy._utils.text import counted
+from pymoo_fuzzy._utils.text import class_text, counted
 from pymoo_fuzzy.data.tables import as_table
 from pymoo_fuzzy.data.targets import class_indices
 from pymoo_fuzzy.estimators.base import RuleClassifier
@@ -26,7 +26,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["counted"] = counted
+_templates.filters.update(class_text=class_text, counted=counted)
 
 
 def html_report(

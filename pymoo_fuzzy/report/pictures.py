@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from pymoo_fuzzy import plots
+from pymoo_fuzzy._utils.text import class_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.validation import Validation
 from pymoo_fuzzy.plots import _style
@@ -56,4 +57,4 @@ def plot_calibration(validation: Validation, ax: Axes) -> Axes:
     ax.set(xlabel="Mean risk", ylabel="Observed rate", xlim=(0, top), ylim=(0, top))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
-    return _style.finish(ax, f"Calibration of the risk of {validation.pos_label}")
+    return _style.finish(ax, f"Calibration of the risk of {class_text(validation.pos_label)}")
