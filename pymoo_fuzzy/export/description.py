@@ -8,7 +8,15 @@ from math import log
 from typing import NamedTuple
 
 from pymoo_fuzzy.export.degrees import curve_place, degree
-from pymoo_fuzzy.export.expressions import Case, ClassLabel, Column, Expression, Input, call
+from pymoo_fuzzy.export.expressions import (
+    Case,
+    ClassLabel,
+    Column,
+    Expression,
+    Input,
+    Unrounded,
+    call,
+)
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, describe_condition
 
@@ -179,7 +187,7 @@ class Description:
         else:
             totals = self._join("score", "MAX" if base.reasoning == "winning" else "+", votes)
         if base.log_odds:
-            sums = (call("+", *pair) for pair in zip(totals, base.baseline, strict=True))
+            sums = (Unrounded("+", *pair) for pair in zip(totals, base.baseline, strict=True))
             return self._softmax("probability", self._by_class("score", sums, keeps_earlier=False))
         scores = self._by_class("score", totals, keeps_earlier=False)
         fired = call(">", self._over_classes("top_score", "MAX", scores), 0)
@@ -195,7 +203,8 @@ class Description:
             scale = self._add("with_scale", [Column("log_scale", call("MAX", *tops))])[0]
         if self._base.reasoning == "winning":
             votes = [[top] for top in tops]
-        totals = self._join("score", "+", [[_exp(v, scale) for v in terms] for terms in votes])
+        scaled = [[_exp(call("-", vote, scale)) for vote in terms] for terms in votes]
+        totals = self._join("score", "+", scaled)
         return [
             Case([(call(">", top, _LOG_OF_ZERO / 2), total)], 0.0)
             for top, total in zip(tops, totals, strict=True)
@@ -203,7 +212,8 @@ class Description:
 
     def _softmax(self, name: str, scores: list[Column]) -> list[Column]:
         top = self._over_classes(f"{name}_scale", "MAX", scores)
-        return self._shares(name, self._by_class(f"{name}_odds", (_exp(s, top) for s in scores)))
+        odds = (_exp(Unrounded("-", score, top)) for score in scores)
+        return self._shares(name, self._by_class(f"{name}_odds", odds))
 
     def _shares(self, name: str, amounts: list[Column]) -> list[Column]:
         total = self._over_classes(f"{name}_total", "+", amounts)
@@ -219,9 +229,9 @@ class Description:
             del candidates[index]
         top = self._over_classes("top_probability", "MAX", list(candidates.values()))
         *earlier, last = candidates
-        branches += [(call(">=", candidates[index], top), labels[index]) for index in earlier]
+        branches += [(Unrounded(">=", candidates[i], top), labels[i]) for i in earlier]
         return Case(branches, labels[last])
 
 
-def _exp(score: Expression, scale: Expression) -> Expression:
-    return call("EXP", call("MAX", call("-", score, scale), _MIN_EXPONENT))
+def _exp(exponent: Expression) -> Expression:
+    return call("EXP", call("MAX", exponent, _MIN_EXPONENT))

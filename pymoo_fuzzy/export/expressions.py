@@ -45,6 +45,17 @@ class Call(NamedTuple):
     arguments: Sequence["Expression"]
 
 
+class Unrounded(NamedTuple):
+    """A "+", "-" or ">=" whose last digits count: with round weights, they decide ties on paper.
+
+    Spreadsheets otherwise take two numbers that agree to 15 digits for equal.
+    """
+
+    operator: str
+    left: "Expression"
+    right: "Expression"
+
+
 class Case(NamedTuple):
     """The result of the first (test, result) pair whose test holds. No other is evaluated."""
 
@@ -85,7 +96,17 @@ class ClassLabel(NamedTuple):
 
 
 Expression = (
-    float | Input | Column | Call | Case | Lookup | IsGap | IsUnknown | IsAmong | ClassLabel
+    float
+    | Input
+    | Column
+    | Call
+    | Unrounded
+    | Case
+    | Lookup
+    | IsGap
+    | IsUnknown
+    | IsAmong
+    | ClassLabel
 )
 
 
@@ -137,6 +158,8 @@ class Writer(ABC):
 
     def _operand(self, operand: Expression, operator: str) -> str:
         text = self.write(operand)
+        if isinstance(operand, Unrounded):
+            return f"({text})"
         if not isinstance(operand, Call) or operand.function not in _PRECEDENCE:
             return text
         return text if _PRECEDENCE[operand.function] > _PRECEDENCE[operator] else f"({text})"

@@ -39,19 +39,19 @@ class ScoringSheet:
         in_use, overflow = self._count_rows()
         active = self.scores.add("is read", f'AND({in_use},{absent}="")')
 
-        reader, writer = Reader(self.scores, self.tables, active), FormulaWriter(self.tables)
+        reader, inputs = Reader(self.scores, self.tables, active), {}
         readings = [reader.value(value, cells[value.partition.name]) for value in model.inputs]
         for value, reading in zip(model.inputs, readings, strict=True):
             heading = f"{value.name}: {one_line(value.partition.name)}"
-            writer.cells[value] = self.scores.add(heading, f'IF({active},{reading},"")')
-        values = list(writer.cells.values()) or [active]
+            inputs[value] = self.scores.add(heading, f'IF({active},{reading},"")')
+        values = list(inputs.values()) or [active]
         block = f"{values[0]}:{values[-1]}"
         scored = self.scores.add("is scored", f"AND({active},COUNTIF({block},{NOT_A_NUMBER})=0)")
 
+        writer = FormulaWriter(self.scores, self.tables, inputs, scored)
         for column in (column for stage in model.stages for column in stage.columns):
             heading = f"{column.name}: {one_line(column.comment)}".removesuffix(": ")
-            formula = f'IF({scored},{writer.write(column.expression)},"")'
-            writer.cells[column] = self.scores.add(heading, formula)
+            writer.cells[column] = self.scores.add(heading, writer.if_scored(column.expression))
 
         names = self.tables.add("features", [v.partition.name for v in model.inputs] or [""])
         findings = (
@@ -60,9 +60,10 @@ class ScoringSheet:
             _finding(block, names, UNSEEN, "Not seen in training"),
         )
         note = f'IF({in_use},TRIM({absent}&{overflow}&{"&".join(findings)}),"")'
+        results = [(column.name, writer.if_scored(column.expression)) for column in model.outputs]
         self.scores.columns[: self.n_results] = [
             *((n, f'IF({active},IF(ISBLANK({cells[n]}),"",{cells[n]}),"")') for n in kept),
-            *((c.name, f'IF({scored},{writer.write(c.expression)},"")') for c in model.outputs),
+            *results,
             ("scoring note" if "note" in kept else "note", note),
         ]
         self.status = f'IF({absent}&{overflow}="","Ready to score.",{absent}&{overflow})'

@@ -3,7 +3,7 @@
 Users' text never stands in a formula. It stands in cells of the sheet Tables, as text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from openpyxl.utils import get_column_letter
@@ -18,6 +18,7 @@ from pymoo_fuzzy.export.expressions import (
     IsGap,
     IsUnknown,
     Lookup,
+    Unrounded,
     Writer,
 )
 
@@ -65,11 +66,17 @@ class FormulaWriter(Writer):
 
     space = ""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(
+        self, scores: Scores, tables: Tables, inputs: Mapping[Input, str], scored: str
+    ) -> None:
         #: Where each input and column stands.
-        self.cells: dict[Input | Column, str] = {}
+        self.cells: dict[Input | Column, str] = dict(inputs.items())
         self.function_names = {"FLOOR": "INT"}
-        self._tables = tables
+        self._scores, self._tables, self._scored = scores, tables, scored
+
+    def if_scored(self, expression: Expression) -> str:
+        """Return a formula that is blank in a row that is not scored."""
+        return f'IF({self._scored},{self.write(expression)},"")'
 
     def number(self, value: float) -> str:
         return repr(value).removesuffix(".0").upper()
@@ -78,6 +85,8 @@ class FormulaWriter(Writer):
         match expression:
             case Column() | Input():
                 return self.cells[expression]
+            case Unrounded(operator, left, right):
+                return self._unrounded(operator, left, right)
             case Case(branches, otherwise) if isinstance(otherwise, ClassLabel):
                 return self._first_class(branches, otherwise)
             case Case(branches, otherwise):
@@ -94,6 +103,19 @@ class FormulaWriter(Writer):
                 numbers = self._tables.add(f"a set of {value.name}", [n + 1 for n in labels])
                 return f"COUNTIF({numbers},{self.cells[value]})>0"
         raise TypeError(f"{expression!r} is no expression.")
+
+    def _unrounded(self, operator: str, left: Expression, right: Expression) -> str:
+        """Where a difference comes out as 0, subtract again without the digits that both share."""
+        if isinstance(left, Column):
+            a = self.cells[left]
+        else:
+            a = self._scores.add("subtotal", self.if_scored(left))
+        b = self.write(right)
+        if operator == "+":
+            b = b[1:] if b.startswith("-") else f"(-{b})"
+        shared = f"{a}*0.999999"
+        difference = f"IF({a}-{b}=0,({a}-{shared})-({b}-{shared}),{a}-{b})"
+        return f"{difference}>=0" if operator == ">=" else difference
 
     def _first_class(
         self, branches: Sequence[tuple[Expression, Any]], otherwise: ClassLabel

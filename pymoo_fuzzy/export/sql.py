@@ -17,7 +17,9 @@ from pymoo_fuzzy.export.expressions import (
     IsGap,
     IsUnknown,
     Lookup,
+    Unrounded,
     Writer,
+    call,
     one_line,
 )
 from pymoo_fuzzy.export.sql_inputs import Item, is_gap, reading_stages
@@ -120,6 +122,8 @@ class _SqlWriter(Writer):
         match expression:
             case Column() | Input():
                 return expression.name
+            case Unrounded(operator, left, right):
+                return self.write(call(operator, left, right))
             case Case(branches, otherwise):
                 tests = (f"WHEN {self.write(test)} THEN {self.write(x)}" for test, x in branches)
                 return f"CASE {' '.join(tests)} ELSE {self.write(otherwise)} END"

@@ -123,6 +123,16 @@ def underflow(**options):
     return given(X, [0, 1, 0, 1], rules, **options), X
 
 
+def ties_on_paper():
+    """Sums of round weights that are equal but for their last digits."""
+    X = pd.DataFrame(product([0, 1], repeat=8)).add_prefix("f")
+    weights = [0.37, 0.3, 0.9, 0.91, 0.56, 0.1, 0.2, 1.8]
+    rules = [Rule((Trapezoid(f, 0, 1),), int(f > 1), weight) for f, weight in enumerate(weights)]
+    base = TrainingSet.from_table(X, X["f7"]).knowledge_base(rules, log_odds=True)
+    model = FuzzyRuleClassifier.from_knowledge_base(replace(base, baseline=(0, -2)), X, X["f7"])
+    return model, X[abs(model.predict_proba(X)[:, 0] - 0.5) < 0.02]
+
+
 def huge_weights():
     X = pd.DataFrame({"a": np.linspace(0, 1, 9)})
     rules = [Rule((Trapezoid(0, 0, 1),), 1, 5000.0)]
@@ -175,6 +185,7 @@ CASES = {
     "long rules in log-odds": partial(chi, 30, 40, reasoning="additive", log_odds=True),
     "underflow": underflow,
     "underflow, winning": partial(underflow, reasoning="winning"),
+    "ties on paper": ties_on_paper,
     "huge weights": huge_weights,
     "operating point": partial(operating_point, True),
     "operating point on votes": partial(operating_point, False),

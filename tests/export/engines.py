@@ -53,7 +53,8 @@ def recalculate(paths, folder):
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
     subprocess.run([*command, *paths], check=True, capture_output=True, timeout=600)
     converted = (folder / "out" / path.name for path in paths)
-    return [pd.read_excel(path, "Scores", engine="calamine", na_filter=False) for path in converted]
+    as_stored = {"engine": "calamine", "dtype": object, "na_filter": False}
+    return [pd.read_excel(path, "Scores", **as_stored) for path in converted]
 
 
 def assert_scores_alike(result, model, X):

@@ -20,6 +20,7 @@ CASES = [
     "shifted curves",
     "many classes",
     "underflow",
+    "ties on paper",
     "operating point",
     "no rules",
 ]
