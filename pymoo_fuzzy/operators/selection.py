@@ -53,7 +53,8 @@ class SelectionMutation(Mutation):
         selected, draws = X[:, :n_bits] > 0.5, rand[:, :n_bits]
         X[:, :n_bits] = np.where(selected, draws >= self.prob_off, draws < 1 / max(n_bits, 2))
         if n_reals := problem.n_var - n_bits:
-            solutions, genes = np.nonzero(rand[:, n_bits:] < min(2 / n_reals, 0.3))
+            moving = rand[:, n_bits:] < min(2 / n_reals, 0.3)
+            solutions, genes = divmod(np.flatnonzero(moving), n_reals)
             genes += n_bits
             low, high = problem.xl[genes], problem.xu[genes]
             moved = X[solutions, genes] + random_state.standard_normal(len(genes)) * (

@@ -85,10 +85,20 @@ def predict(
                 for i in range(n):
                     score[i] = baseline
             for r in range(terms.shape[1]):
-                if terms[solution, r, 0] < 0:
+                rule, length = terms[solution, r], 0
+                while length < len(rule) and rule[length] >= 0:
+                    length += 1
+                if length == 0:
                     continue
-                firing = _fire(degrees, terms[solution, r], t_norm, start, n, buffers)
                 score, weight = scores[classes[solution, r]], weights[solution, r]
+                if length > 1 and t_norm == _PRODUCT and not winning:
+                    # In the usual case, the last condition needs no pass of its own.
+                    firing = _fire(degrees, rule[: length - 1], t_norm, start, n, buffers)
+                    degree = degrees[rule[length - 1], start : start + n]
+                    for i in range(n):
+                        score[i] += firing[i] * degree[i] * weight
+                    continue
+                firing = _fire(degrees, rule, t_norm, start, n, buffers)
                 if winning:
                     for i in range(n):
                         score[i] = max(score[i], firing[i] * weight)

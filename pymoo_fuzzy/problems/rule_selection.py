@@ -89,7 +89,8 @@ class RuleSelectionProblem(RuleSetProblem):
             term_of = {condition: term for term, condition in enumerate(candidates.conditions)}
             terms = [[term_of[c] for c in rule.conditions] for rule in candidates.rules]
             gene_of: dict[Any, int] = {label: gene for gene, label in enumerate(self.labels)}
-            self._gene_of_term = np.array([gene_of.get(anchor, -1) for anchor in [*anchors, None]])
+            genes = [gene_of.get(anchor, -1) for anchor in anchors]
+            self._gene_of_term = np.array([*genes * len(_SHIFTS), -1])
         else:
             sources, terms = [candidates], [[term] for term in range(candidates.n_rules)]
         # The last candidate is no rule at all, so that an index of -1 selects nothing.
@@ -120,8 +121,10 @@ class RuleSelectionProblem(RuleSetProblem):
         chosen = self._chosen(X[:, : self.n_bits])
         terms, classes = self._terms.take(chosen, axis=0), self._classes[chosen]
         if self.labels:
-            steps = self._steps(X)[np.arange(len(X))[:, None, None], self._gene_of_term[terms]]
-            terms += (terms >= 0) * steps * len(self.candidates.conditions)
+            # A term without a gene, such as a category, takes the last column and stays put.
+            jumps = np.zeros((len(X), len(self.labels) + 1), np.int64)
+            jumps[:, :-1] = self._steps(X) * len(self.candidates.conditions)
+            terms += jumps[np.arange(len(X))[:, None, None], self._gene_of_term.take(terms)]
         if self.table.log_odds:
             return self.table.with_log_odds(terms, classes)
         baselines = np.full((len(X), len(self.rows.classes)), self.candidates.baseline)
@@ -135,7 +138,7 @@ class RuleSelectionProblem(RuleSetProblem):
             selected[solution, np.argsort(-bits[solution], kind="stable")[self.max_rules :]] = False
         sizes = np.minimum(sizes, self.max_rules)
         chosen = np.full((len(bits), max(sizes.max(), 1)), -1)
-        chosen[np.arange(chosen.shape[1]) < sizes[:, None]] = np.nonzero(selected)[1]
+        chosen[np.arange(chosen.shape[1]) < sizes[:, None]] = np.flatnonzero(selected) % self.n_bits
         return chosen
 
     def _steps(self, X: np.ndarray) -> np.ndarray:
@@ -147,8 +150,7 @@ class RuleSelectionProblem(RuleSetProblem):
         if not self.labels:
             return super()._changes(X, rules)
         # A label that no selected rule uses stays where it was.
-        terms = rules.terms.reshape(len(X), -1)
-        genes = self._gene_of_term[np.where(terms < 0, -1, terms % len(self.candidates.conditions))]
+        genes = self._gene_of_term.take(rules.terms.reshape(len(X), -1))
         used = np.zeros((len(X), len(self.labels) + 1), bool)
         used[np.arange(len(X))[:, None], genes] = True
         return np.where(used[:, :-1], _SHIFTS[self._steps(X)], 0.0)
