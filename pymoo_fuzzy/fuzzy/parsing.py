@@ -19,7 +19,7 @@ from pymoo_fuzzy.fuzzy.rules import (
 NUMBER = r"[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 
 _RULE = re.compile(
-    rf"(?:R\d+: +)?if +(?P<body>.+ then .+?)(?: +\(weight (?P<weight>{NUMBER})\))?", re.IGNORECASE
+    rf"(?:R\d+: +)?if +(?P<body>.+? then .+?)(?: +\(weight (?P<weight>{NUMBER})\))?", re.IGNORECASE
 )
 _SLOPE = rf"({NUMBER}) +to +({NUMBER})"
 _SHAPE = re.compile(rf"(high|low|medium) *\({_SLOPE}(?:; *{_SLOPE})?\)", re.IGNORECASE)
