@@ -49,11 +49,8 @@ class IntervalLearner(Learner):
     def _warn_of_collapse(
         self, plain: KnowledgeBase, widened: KnowledgeBase, rows: TrainingSet
     ) -> None:
-        if (
-            self.matching.similarity in (None, "gorzalczany")
-            and self.matching.inputs == "singleton"
-        ):
-            return  # plain interval matching: no choice of measure is to blame
+        if self.matching.is_plain:
+            return  # no choice of measure is to blame
         before, after = (
             balanced_accuracy(base.probabilities(rows.values).argmax(axis=1), rows)
             for base in (plain, widened)

@@ -61,7 +61,13 @@ class IntervalClassifier(RuleClassifier):
         matching = IntervalMatching(
             self.similarity, self.inputs, self.spread, self.width, self.construction
         )
-        return IntervalLearner(self._wrapped().learner(), matching, tuning_settings(self.tuning))
+        wrapped = self._wrapped()
+        if getattr(wrapped, "monotonic_cst", None) is not None and not matching.is_plain:
+            raise ValueError(
+                "monotonic_cst only holds with the default similarity and singleton inputs: by "
+                "other measures, a value's match can fall while its membership rises."
+            )
+        return IntervalLearner(wrapped.learner(), matching, tuning_settings(self.tuning))
 
     def _wrapped(self) -> RuleClassifier:
         wrapped = ChiClassifier() if self.estimator is None else self.estimator

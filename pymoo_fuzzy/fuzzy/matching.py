@@ -66,6 +66,11 @@ class IntervalMatching:
         if self.similarity is None and self.inputs != "singleton":
             raise ValueError(f"inputs={self.inputs!r} needs a similarity measure.")
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether a value matches a label by the midpoint of its bounds there."""
+        return self.similarity in (None, "gorzalczany") and self.inputs == "singleton"
+
     def widen(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
         """Return the same rules with interval-valued labels, matched in this way."""
         partitions = [
