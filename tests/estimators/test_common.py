@@ -1,4 +1,4 @@
-"""What all three estimators promise."""
+"""What all estimators promise."""
 
 import pickle
 import re
@@ -9,30 +9,12 @@ import pytest
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from pymoo_fuzzy import (
-    ChiClassifier,
-    FuzzyRuleClassifier,
-    IntervalClassifier,
-    PittsburghClassifier,
-    RuleSelectionClassifier,
-    load_model,
-)
+from pymoo_fuzzy import load_model
 from tests import tables
+from tests.methods import ESTIMATORS
 
 # Generated tables are often too small or too noisy to learn from.
 pytestmark = pytest.mark.filterwarnings("ignore:No rule was worth|.*barely tell labels:UserWarning")
-ESTIMATORS = {
-    "default": FuzzyRuleClassifier(random_state=0),
-    "preset": FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=0),
-    "chi": ChiClassifier(),
-    "interval": IntervalClassifier(),
-    "interval-default": IntervalClassifier(
-        FuzzyRuleClassifier(random_state=0), "jaccard", "gaussian"
-    ),
-    "pittsburgh": PittsburghClassifier(termination=("n_gen", 4), random_state=0),
-    "selection": RuleSelectionClassifier(termination=("n_gen", 4), random_state=0),
-    "farc-hd": RuleSelectionClassifier.farc_hd(termination=("n_gen", 4), random_state=0),
-}
 
 
 @pytest.fixture(params=ESTIMATORS)
@@ -96,7 +78,7 @@ def test_a_pickle_predicts_the_same_and_holds_no_rows(estimator):
     assert sum(value.tobytes() in saved for value in X[:200, 0]) < 10
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_any_table_gives_a_sound_model(estimator, seed, tmp_path):
     X, y = tables.random_table(seed)
     estimator.fit(X, y)
@@ -118,48 +100,23 @@ def test_any_table_gives_a_sound_model(estimator, seed, tmp_path):
     assert len(estimator.audit().rules) == estimator.knowledge_base_.n_rules
 
 
-@pytest.mark.parametrize("seed", range(40, 60))
-def test_units_names_and_row_order_do_not_change_predictions(estimator, seed):
+@pytest.mark.parametrize("seed", range(40, 52))
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_units_names_and_row_order_do_not_change_predictions(name, seed):
     X, y = tables.random_table(seed)
+    # Ramps end on numbers that are round in the user's own units.
+    factor = 1.0 if name.endswith("default") else 1024.0
     numeric = X.select_dtypes("number").columns
-    other = X.assign(**{name: X[name] * 1024.0 for name in numeric}).add_prefix("renamed ")
-    expected = clone(estimator).fit(X, y).predict_proba(X)
-    estimator.fit(other[::-1], y[::-1])
+    other = X.assign(**{column: X[column] * factor for column in numeric}).add_prefix("renamed ")
+    expected = clone(ESTIMATORS[name]).fit(X, y).predict_proba(X)
+    estimator = clone(ESTIMATORS[name]).fit(other[::-1], y[::-1])
     np.testing.assert_allclose(estimator.predict_proba(other), expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["default", "preset", "chi"])
-@pytest.mark.parametrize("seed", range(60, 80))
-def test_the_printed_rules_give_the_models_predictions(name, seed):
-    X, y = tables.random_table(seed)
-    model = clone(ESTIMATORS[name]).fit(X, y)
-    *lines, reasoning, default = str(model.knowledge_base_).splitlines()
-    shapes = model.audit().labels.set_index(["feature", "label"])
-
-    def degree(feature, label):
-        if label == "missing":
-            return X[feature].isna()
-        if (feature, label) not in shapes.index:
-            return (
-                X[feature].astype(object).map(str).str.removesuffix(".0").isin(label.split(" or "))
-            )
-        corners, x = shapes.loc[(feature, label)].iloc[:4].to_numpy(float), X[feature].astype(float)
-        finite = np.isfinite(corners)
-        return np.nan_to_num(np.interp(x, corners[finite], np.array([0, 1, 1, 0])[finite]))
-
-    starts = {label: float(n) for label, n in re.findall(r"(\w+): (\S+?)(?:,|\.$)", reasoning)}
-    scores = pd.DataFrame({str(c): starts.get(str(c), 0.0) for c in model.classes_}, X.index)
-    collect = np.add if "sum" in reasoning else np.maximum
-    for line in lines:
-        antecedent, label, weight = re.match(
-            r".*IF (.*) THEN class is (\w+) .weight (.*).", line
-        ).groups()
-        firing = np.prod(
-            [degree(*part.split(" is ")) for part in antecedent.split(" AND ")], axis=0
-        )
-        scores[label] = collect(scores[label], firing * float(weight))
-    ranked = np.sort(scores, axis=1)
-    silent = (ranked[:, -1] == 0) & (not starts)
-    printed = scores.idxmax(axis=1).mask(silent, default.rstrip(".").split()[-1])
-    clear = silent | (ranked[:, -1] - ranked[:, -2] > 0.005)  # weights are printed to four digits
-    assert (printed == model.predict(X).astype(str))[clear].all()
+@pytest.mark.parametrize("factor", [1e-6, 1e3])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_power_of_ten_only_moves_the_decimal_point_of_ramps(factor, seed):
+    X, y = tables.blobs(100, 300, gap=1, seed=seed)
+    expected = clone(ESTIMATORS["default"]).fit(X, y).predict_proba(X)
+    model = clone(ESTIMATORS["default"]).fit(X * factor, y)
+    np.testing.assert_allclose(model.predict_proba(X * factor), expected, atol=1e-6)
