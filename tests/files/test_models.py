@@ -11,12 +11,15 @@ from sklearn.base import clone
 
 from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, Search, load_model
 from pymoo_fuzzy.choice import knee
+from pymoo_fuzzy.data.unknown import UnknownValueWarning
 from pymoo_fuzzy.fuzzy.similarity import jaccard
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
 from tests import tables
+from tests.methods import ESTIMATORS
 
-FIXTURES = Path(__file__).parent / "version_1"
-SAVED = sorted(FIXTURES.glob("*.json"))
+FIXTURES, VERSION_2 = (Path(__file__).parent / f"version_{number}" for number in (1, 2))
+SAVED = sorted(Path(__file__).parent.glob("version_*/*.json"))
+CLERKS = ["Ada Byron", "Alan Mathison", "Kay McNulty"]
 
 
 @pytest.fixture
@@ -36,6 +39,9 @@ def test_version_1_files_open_whole(name, path):
     saved, original = (json.loads(file.read_text()) for file in (path, FIXTURES / f"{name}.json"))
     for key in original.keys() - {"version", "estimator", "features", "smaller_models", "runs"}:
         assert saved[key] == original[key]
+    for place, feature in enumerate(original["features"]):
+        if feature["kind"] == "categorical" and place not in model.fitted_.used_features:
+            assert not set(feature.pop("labels")) & set(saved["features"][place]["labels"])
     for key, old_key in (("features",) * 2, ("other_models", "smaller_models"), ("runs",) * 2):
         for new, old in zip(saved[key], original[old_key], strict=True):
             assert old.items() <= new.items()
@@ -43,10 +49,64 @@ def test_version_1_files_open_whole(name, path):
     assert repr(load_model(path)) == repr(model)
 
 
+@pytest.mark.parametrize("name", ["default", "preset", "chi", "interval"])
+def test_version_1_files_say_that_they_hold_no_means_when_they_meet_a_gap(name, recwarn):
+    model, rows = load_model(FIXTURES / f"{name}.json"), pd.read_csv(FIXTURES / "expected.csv")
+    model.predict(rows[5:18])
+    assert not recwarn
+    with pytest.warns(UnknownValueWarning, match="'debt' is missing in 2.* holds no mean degrees"):
+        model.predict(rows)
+
+
+def test_version_1_rules_get_their_means_as_the_warning_says(loans):
+    old, X = load_model(FIXTURES / "default.json"), loans[0][["income", "debt", "job"]]
+    new = FuzzyRuleClassifier.from_knowledge_base(old.knowledge_base_, X, loans[1])
+    np.testing.assert_array_equal(new.predict_proba(X.dropna()), old.predict_proba(X.dropna()))
+    with pytest.warns(UnknownValueWarning, match="no evidence either way"):
+        new.predict(X)
+
+
+@pytest.mark.parametrize("name", ["default", "threshold", "trapezoids", "pittsburgh"])
+def test_version_2_files_predict_the_same_and_are_saved_as_they_were(name, path):
+    model, rows = load_model(VERSION_2 / f"{name}.json"), pd.read_csv(VERSION_2 / "expected.csv")
+    assert model.predict(rows).tolist() == rows[f"{name} class"].tolist()
+    np.testing.assert_allclose(
+        model.predict_proba(rows)[:, 0], rows[f"{name} probability"], atol=1e-9
+    )
+    np.testing.assert_allclose(model.predict_risk(rows)[:, 0], rows[f"{name} risk"], atol=1e-9)
+    model.save(path)
+    saved, original = (json.loads(file.read_text()) for file in (path, VERSION_2 / f"{name}.json"))
+    # An estimator may have gained parameters since.
+    assert original.pop("estimator")["class"] == saved.pop("estimator")["class"]
+    assert saved == original
+
+
+@pytest.mark.parametrize("name", ["default", "preset", "interval-default", "pittsburgh"])
+def test_no_category_of_an_unused_column_is_saved(name, path):
+    X = pd.DataFrame({"x": np.arange(300) % 2, "clerk": CLERKS * 100})
+    model = clone(ESTIMATORS[name]).fit(X, X["x"] == 1)
+    assert model.fitted_.used_features == {0}
+    model.save(path)
+    assert not [clerk for clerk in CLERKS if clerk in path.read_text()]
+    np.testing.assert_array_equal(load_model(path).predict_risk(X), model.predict_risk(X))
+
+
+def test_nor_is_one_that_only_a_rejected_rule_names(path):
+    X = pd.DataFrame({"x": np.arange(300) // 150, "clerk": CLERKS * 100})
+    shortest = Search(choice=lambda F: F[:, 1].argmin())
+    model = FuzzyRuleClassifier(max_rules=1, search=shortest, random_state=0)
+    model.fit(X, (X["x"] == 1) & (X["clerk"] != CLERKS[0])).save(path)
+    assert model.fitted_.used_features == {0}
+    assert 1 in {c.feature for rule in model.runs_[0].rules for c in rule.conditions}
+    assert not [clerk for clerk in CLERKS if clerk in path.read_text()]
+    assert len(load_model(path).runs_[0].rules) == len(model.runs_[0].rules)
+
+
 @pytest.mark.parametrize(
     "model",
     [
         FuzzyRuleClassifier(class_weight={"bad": 4}, max_rules=4, random_state=1),
+        FuzzyRuleClassifier(search=Search(choice=knee), monotonic_cst={"debt": -1}, random_state=1),
         FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=1),
         IntervalClassifier(ChiClassifier(4, domains={"age": (0, 99)}), "wu_mendel", "gaussian"),
     ],
@@ -77,7 +137,7 @@ def test_label_types_survive(labels, path):
     "model",
     [
         FuzzyRuleClassifier(algorithm=NSGA2(8), max_rules=1),
-        FuzzyRuleClassifier(search=Search(choice=knee)),
+        FuzzyRuleClassifier(search=Search(choice=lambda F: 0)),
         IntervalClassifier(None, lambda a, b: jaccard(a, b) ** 2, "gaussian"),
         IntervalClassifier(FuzzyRuleClassifier(callback=id)),
     ],
@@ -97,6 +157,14 @@ def test_an_interrupted_save_leaves_the_old_file_whole(loans, path, monkeypatch)
     path.write_text("old")
     monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
+        ChiClassifier().fit(*loans).save(path)
+    assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [(path.name, "old")]
+
+
+def test_a_read_only_file_is_left_as_it_was(loans, path):
+    path.write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
         ChiClassifier().fit(*loans).save(path)
     assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [(path.name, "old")]
 
@@ -130,9 +198,9 @@ def test_a_file_past_the_limit_is_refused(path):
 JUNK = [None, -1, 0, 7, 10**30, 1e308, float("nan"), "", "x", True, [], [[]], [0], {}, ["debt"]]
 
 
-@pytest.mark.parametrize("file", SAVED, ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", SAVED, ids=lambda file: f"{file.parent.name}-{file.stem}")
 def test_a_fuzzed_file_is_refused_or_works(file, path):
-    rng, rows, refused = random.Random(0), pd.read_csv(FIXTURES / "expected.csv"), 0
+    rng, rows, refused = random.Random(0), pd.read_csv(file.parent / "expected.csv"), 0
     for _ in range(250):
         holder = document = json.loads(file.read_text())
         while True:
