@@ -31,7 +31,14 @@ def test_few_values_get_a_label_each_and_a_constant_none():
 
 
 def test_the_range_is_used_where_the_quantiles_coincide():
-    assert peaks([0] * 999 + list(range(1, 9))) == (0, 2, 4, 6, 8)
+    assert peaks([0] * 999 + [3, 8], features={"x": 5}) == (0, 2, 4, 6, 8)
+
+
+def test_a_very_common_value_takes_one_peak_and_leaves_the_rest_to_the_others():
+    # The zeros count as a quarter of the weight. Inner peaks then move towards even spacing.
+    quantiles = np.maximum(np.linspace(0.04, 0.96, 5) - 0.25, 0) / 0.75 * 1000
+    expected = 0.85 * quantiles + 0.15 * np.linspace(0, quantiles[-1], 5)
+    np.testing.assert_allclose(peaks([0] * 9000 + [*range(1, 1001)]), expected, atol=2)
 
 
 def test_counts_names_and_breakpoints_can_be_set_for_each_feature(loans):

@@ -130,9 +130,10 @@ def test_terminations_are_honoured(loans):
     assert generations(algorithm=own, termination=("n_gen", 7)) == 7
     adjusted = SMSEMOA(pop_size=10, termination=DefaultMultiObjectiveTermination(n_max_gen=2))
     assert generations(algorithm=adjusted, termination=None) == 2
-    assert generations(algorithm=NSGA2(pop_size=10), termination=None) == generations(
-        termination=None
-    )
+    # A user's algorithm gets room to search. Ours only has the beam search's rules to improve on.
+    for algorithm in (NSGA2(pop_size=10), ArrayNSGA2(10)):
+        assert generations(algorithm=algorithm, termination=None) == 13
+    assert generations(termination=None) == 2
     assert generations(algorithm=ArrayNSGA2(10), termination=("n_eval", 40)) == 4
     assert generations(callback=lambda algorithm: algorithm.termination.terminate()) == 2
 

@@ -64,8 +64,6 @@ def test_features_that_say_nothing_give_no_rules():
         {"labels": 3},
         {"labels": Labels(spacing="uniform")},
         {"initial_rules": ["IF owner is True THEN good"]},
-        {"algorithm": SMSEMOA(pop_size=8)},
-        {"termination": ("n_gen", 1)},
         {"search": Search(HardMarking())},
         {"search": Search(SoftMarking(ridge=9))},
         {"search": Search(SoftMarking(caution=0))},
@@ -79,7 +77,8 @@ def test_features_that_say_nothing_give_no_rules():
         {"tuning": Tuning(objectives=[weighted_error, interpretability_loss], choice=knee)},
         {"sampler": SMOTE()},
         {"class_weight": None},
-        {"random_state": 1},
+        {"exclude": ["job"]},
+        {"monotonic_cst": {"income": -1}},
     ],
     ids=lambda change: next(iter(change)),
 )
@@ -89,6 +88,23 @@ def test_every_parameter_has_an_effect(loans, change):
     assert (
         model.set_params(**change).fit(*loans).knowledge_base_ == rules(*loans, **change) != before
     )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"algorithm": SMSEMOA(pop_size=8)}, {"termination": ("n_gen", 1)}, {"random_state": 1}],
+    ids=lambda change: next(iter(change)),
+)
+@pytest.mark.parametrize("make", [FuzzyRuleClassifier, preset])
+def test_the_algorithm_its_end_and_the_seed_change_the_search(make, loans, change):
+    # They need not change the default's rules, which its beam search often finds at once.
+    def searched(**parameters):
+        seen = []
+        model = make(max_rules=1, callback=lambda run: seen.append(run.pop.get("X").tolist()))
+        model.set_params(**{"random_state": 0, **parameters}).fit(*loans)
+        return seen
+
+    assert searched(**change) == searched(**change) != searched()
 
 
 @pytest.mark.parametrize(
@@ -228,7 +244,7 @@ def test_threads_workers_and_forks_give_the_same_model_and_leave_global_state_al
 
     before = state()
     with ThreadPoolExecutor(4) as pool:
-        found = pool.map(lambda model: rules(*loans, **model.get_params()), models * 3)
+        found = pool.map(lambda model: rules(*loans, **model.get_params(deep=False)), models * 3)
         assert list(found) == expected * 3
     FuzzyRuleClassifier().fit(*loans)
     assert state() == before

@@ -12,7 +12,10 @@ def sample(sampling, problem, size=40):
 def test_the_best_single_condition_comes_first(data):
     problem = RuleGenerationProblem(data)
     found = problem.candidates(sample(ConditionSampling(), problem))
-    assert found.accuracy[0] == problem.single_accuracy.max()
+    terms = np.arange(len(problem.chromosome.conditions))[:, None]
+    singles = [problem.chromosome.encode(terms, np.full(len(terms), k)) for k in (0, 1)]
+    assert found.n_conditions[0] == 1
+    assert found.accuracy[0] == problem.candidates(np.concatenate(singles)).accuracy.max()
     assert set(found.n_conditions) == {1, 2, 3}
 
 

@@ -30,10 +30,11 @@ def apply(operator, problem, X):
 
 def test_labels_blend_but_dont_care_and_categories_swap(data):
     # The genes are income, debt, job, owner, age and the class.
-    parents = [[3, 0, 1, 0, 0, 0], [8, 6, 5, 0, 0, 1]]
+    parents = [[3, 0, 9, 0, 0, 0], [8, 6, 12, 0, 0, 1]]
     children = apply(FuzzySBX(eta=1), RuleGenerationProblem(data), parents)
-    assert {4, 5, 6, 7} <= set(children[:, 0]) <= set(range(1, 12))
-    assert [set(column) for column in children.T[1:]] == [{0, 6}, {1, 5}, {0}, {0}, {0, 1}]
+    # Five peaks give ten falling ramps, five bands and ten rising ramps.
+    assert {4, 5, 6, 7} <= set(children[:, 0]) <= set(range(1, 26))
+    assert [set(column) for column in children.T[1:]] == [{0, 6}, {9, 12}, {0}, {0}, {0, 1}]
     assert len(np.unique(children[:, 1:], axis=0)) == 8
 
 

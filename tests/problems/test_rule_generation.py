@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from pymoo.optimize import minimize
 
 from pymoo_fuzzy import ArrayNSGA2, TrainingSet
 from pymoo_fuzzy.callbacks import MarkingCallback
-from pymoo_fuzzy.marking import HardMarking
+from pymoo_fuzzy.marking import HardMarking, SoftMarking
 from pymoo_fuzzy.objectives import inaccuracy
 from pymoo_fuzzy.problems import RuleGenerationProblem
 from tests import reference, tables
@@ -19,23 +21,34 @@ def population(problem, size=60):
     return np.random.default_rng(0).uniform(-3, problem.xu + 1, (size, problem.n_var))
 
 
-@pytest.mark.parametrize("t_norm", ["product", "minimum"])
+def plain_firing(base, rules, data):
+    """The search gives a gap each condition's exact mean degree, not the three digits printed."""
+    base, means = base.with_rules(rules), {}
+    for condition in base.conditions:
+        known = data.counts * ~np.isnan(data.values[:, condition.feature])
+        means[condition] = np.average(reference.degree(base, condition, data.values), weights=known)
+    return reference.firing(replace(base, means=means), data.values)
+
+
+@pytest.mark.parametrize("t_norm", ["product", "minimum", "lukasiewicz"])
 def test_gain_equals_the_formula(t_norm):
     data = TrainingSet.from_table(*tables.loans(2500))
-    problem = RuleGenerationProblem(data, t_norm=t_norm, rules=START)
+    problem = RuleGenerationProblem(data, SoftMarking(ridge=1), t_norm=t_norm, rules=START)
     X = population(problem)
     rules = [problem.rule(x) for x in X]
     p = reference.probabilities(problem.learned, data.values)
     expected = []
-    for rule, f in zip(
-        rules, reference.firing(problem.learned.with_rules(rules), data.values), strict=True
-    ):
-        own = p[:, rule.consequent]
-        g, h = data.weights * ((data.y == rule.consequent) - own), data.weights * own * (1 - own)
-        gain = (g @ f) ** 2 / (h @ f**2 - (h @ f) ** 2 / h.sum() + 1)
-        is_taken = rule.conditions == problem.learned.rules[0].conditions
-        expected.append([0 if is_taken else -np.sign(g @ f) * gain, len(rule.conditions)])
-    np.testing.assert_allclose(problem.evaluate(X), expected, rtol=1e-3, atol=1e-4)
+    for rule, f in zip(rules, plain_firing(problem.learned, rules, data), strict=True):
+        own, is_own = p[:, rule.consequent], data.y == rule.consequent
+        g, h = data.weights * (is_own - own), data.weights * own * (1 - own)
+        gain = (g @ f) * abs(g @ f) / (h @ f**2 - (h @ f) ** 2 / h.sum() + 1)
+        # Each band halves the gain, the rare class wins a tie, and a lift below 1 earns nothing.
+        n_bands = sum(c.has_own_numbers and np.isfinite(c.corners()).all() for c in rule.conditions)
+        gain *= 0.5**n_bands * (1.001 if data.classes[rule.consequent] == "bad" else 1)
+        if (data.counts * f) @ (is_own - np.average(is_own, weights=data.counts)) <= 0:
+            gain = min(gain, 0)
+        expected.append([-gain, len(rule.conditions)])
+    np.testing.assert_allclose(problem.evaluate(X), expected, rtol=2e-4, atol=1e-4)
 
 
 def test_hard_accuracy_equals_the_formula(data):
@@ -45,9 +58,7 @@ def test_hard_accuracy_equals_the_formula(data):
     marked = (reference.firing(problem.learned, data.values)[0] > 0.2) & (data.y == 0)
     weights = data.counts / data.class_sizes[data.y]
     expected = []
-    for rule, f in zip(
-        rules, reference.firing(data.knowledge_base(rules), data.values), strict=True
-    ):
+    for rule, f in zip(rules, plain_firing(problem.learned, rules, data), strict=True):
         own = data.y == rule.consequent
         p, n = (weights * f)[own & ~marked].sum(), (weights * f)[~own].sum()
         expected.append((p - n) / (p + n + 0.05))
