@@ -34,12 +34,18 @@ ON_GENERATED_DATA = {
     "startup": startup.start_up,
     "features": features.every_feature,
 }
+# Long comparisons of scores rather than of times, which run only when they are named.
+ON_REQUEST = ("whole-accuracy", "whole-moeas")
 
 
 def main():
     sections = [*ON_SUITES, *ON_GENERATED_DATA]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)} (default: all)")
+    parser.add_argument(
+        "sections",
+        nargs="*",
+        help=f"any of {', '.join(sections)} (default: all but {' and '.join(ON_REQUEST)})",
+    )
     parser.add_argument(
         "--data",
         type=Path,
@@ -47,7 +53,7 @@ def main():
         help="the folder of suites (default: $PYMOO_FUZZY_DATA)",
     )
     options = parser.parse_args()
-    chosen = options.sections or sections
+    chosen = options.sections or [name for name in sections if name not in ON_REQUEST]
     if unknown := set(chosen) - set(sections):
         parser.error(f"there is no section {unknown.pop()!r}")
     if options.data is None and set(chosen) & set(ON_SUITES):
