@@ -14,9 +14,14 @@ from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
 from pymoo_fuzzy.fuzzy.rounding import printed
 from pymoo_fuzzy.fuzzy.weights import fit_log_odds, gather_evidence
 
-# The share of noise's best score that a rule needs: for a class of up to 50 rows, more for each
-# doubling of them, at most, and at least for the first rule, which says if there is any signal.
-_STRICTNESS, _STRICTER, _STRICTEST, _STRICTNESS_OF_FIRST = 0.03, 0.2, 0.8, 0.6
+# The share of noise's best score that a rule on telling features needs: for a class of up to 50
+# rows, more for each doubling of them, and at most.
+_STRICTNESS, _STRICTER, _STRICTEST = 0.03, 0.2, 0.8
+# Against a rule, the other classes together weigh as much as this many at most.
+_MAX_RIVALS = 4
+# A feature that tells nothing alone must beat this multiple of noise's best score, once the class
+# has so many rows: fewer for the first rule, which says whether there is any signal at all.
+_DOUBT, _AMPLE_ROWS, _AMPLE_ROWS_AT_FIRST = 1.2, 100, 30
 
 
 class Proposals(NamedTuple):
@@ -30,8 +35,9 @@ class Proposals(NamedTuple):
     chance: np.ndarray
     #: How many features they were chosen from.
     n_features: int
-    #: How many of each one's conditions are on features that no rule uses yet.
-    n_new: np.ndarray
+    #: How many of each one's conditions are on features that tell nothing alone, and that no
+    #: rule uses yet.
+    n_doubtful: np.ndarray
 
 
 class Marking(ABC):
@@ -151,20 +157,19 @@ class SoftMarking(Marking):
         self, proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
     ) -> np.ndarray:
         # The best of n candidates has a squared z-score of about 2 log n on noise alone.
-        old, new = log(4 * max(len(learned.used_features), 1)), log(4 * proposals.n_features)
-        log_choices = proposals.n_new * new + (proposals.n_conditions - proposals.n_new) * old
-        on_noise = 2 * np.maximum(log_choices - gammaln(proposals.n_conditions + 1), 1)
-        # With few rows a weak rule still helps more often than it harms.
+        each = 2 * log(4 * proposals.n_features)
+        on_noise = np.maximum(
+            proposals.n_conditions * each - 2 * gammaln(proposals.n_conditions + 1), 2
+        )
+        # With few rows, a weak rule on telling features still helps more often than it harms.
         sizes = data.real.class_sizes
         rows = np.minimum(sizes, sizes.sum() - sizes)[proposals.classes]
         strictness = np.minimum(
             _STRICTNESS + _STRICTER * np.log2(np.maximum(rows / 50, 1)), _STRICTEST
         )
-        if not learned.rules:
-            strictness = np.maximum(strictness + 0.25, _STRICTNESS_OF_FIRST) * np.minimum(
-                rows / 20, 1
-            )
-        needed = self.evidence * (strictness * on_noise + proposals.chance)
+        ample = np.minimum(rows / (_AMPLE_ROWS if learned.rules else _AMPLE_ROWS_AT_FIRST), 1)
+        doubt = proposals.n_doubtful * each * (_DOUBT - strictness) * ample
+        needed = self.evidence * (strictness * on_noise + doubt + proposals.chance)
         return _squared_z_scores(proposals, learned, data, marks) >= needed
 
     def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
@@ -193,7 +198,8 @@ class HardMarking(Marking):
     """Mark the rows of a rule's class that fire it, and weigh it by penalised certainty factor.
 
     A rule's accuracy is (p - n) / (p + n + 0.05), where p is its firing on the unmarked rows of
-    its class and n on all rows of the other classes.
+    its class and n on all rows of the other classes. Where those are more than four, they weigh
+    as much as four.
 
     Parameters
     ----------
@@ -219,7 +225,9 @@ class HardMarking(Marking):
         # The default class is the one with the most weight on the rows that no rule reaches.
         silent = ~knowledge_base.firing(data.sample.values).any(axis=0)
         mass = np.bincount(data.sample.y, data.sample.weights * (silent + 1e-3))
-        return knowledge_base.with_weights(np.maximum(2 * own - 1, 0), mass / mass.sum())
+        others = (1 - own) * _weight_of_others(data)
+        weights = np.maximum(own - others, 0) / (own + others)
+        return knowledge_base.with_weights(weights, mass / mass.sum())
 
     def marks(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
         # With balanced class weights, each class's rows sum to 1.
@@ -228,7 +236,7 @@ class HardMarking(Marking):
         fired = knowledge_base.firing(data.values) > self.threshold
         unmarked = own * ~(fired & (knowledge_base.consequents[:, None] == data.y)).any(axis=0)
         unmarked[unmarked.sum(axis=1) < self.remainder * own.sum(axis=1)] = 0
-        return np.array([unmarked, weights - own])
+        return np.array([unmarked, (weights - own) * _weight_of_others(data)])
 
     def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
         return (sums[0] - sums[1]) / (sums[0] + sums[1] + 0.05)
@@ -238,13 +246,17 @@ def _squared_z_scores(
     proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
 ) -> np.ndarray:
     """Return the score test of each proposal, for what the rules so far cannot express of it."""
-    earlier, factors = learned.firing(data.values), data.class_factors
+    factors = data.class_factors
     scores = np.zeros(len(proposals.classes))
     for k in np.unique(proposals.classes):
         gradients, hessians = marks[:, k].astype(float)
         # With two classes, a rule against one is a rule for the other.
-        rivals = earlier[(learned.consequents == k) | (len(factors) == 2)]
-        inputs = np.vstack([rivals, np.ones(len(data.y))])
+        rivals = (
+            learned
+            if len(factors) == 2
+            else learned.with_rules(r for r in learned.rules if r.consequent == k)
+        )
+        inputs = np.vstack([rivals.firing(data.values), np.ones(len(data.y))])
         firing, weighted = proposals.firing[proposals.classes == k], inputs * hessians
         gram = weighted @ inputs.T + 1e-9 * (1 + hessians.sum()) * np.eye(len(inputs))
         rest = firing - np.linalg.solve(gram, weighted @ firing.T).T @ inputs
@@ -258,6 +270,11 @@ def _squared_z_scores(
         slopes = np.maximum(rest @ gradients, 0)
         scores[proposals.classes == k] = slopes**2 / (rest**2 @ variances + 1e-3)
     return scores
+
+
+def _weight_of_others(data: TrainingSet) -> float:
+    """Return the factor that keeps very many other classes from outvoting every rule."""
+    return min(_MAX_RIVALS / (len(data.classes) - 1), 1.0)
 
 
 def _membership(data: TrainingSet) -> np.ndarray:

@@ -13,7 +13,12 @@ def class_table(
     return np.bincount(cells, counts[known], n_groups * n_classes).reshape(n_groups, n_classes)
 
 
-def g_statistic(table: np.ndarray) -> float:
-    """Return the likelihood-ratio statistic of independence; a row or column may be empty."""
+def chi_squared(table: np.ndarray) -> float:
+    """Return the statistic of a test of independence; a row or column may be empty.
+
+    It is the smaller of Pearson's and the likelihood ratio's, as sparse tables inflate either.
+    """
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1e-12)
-    return float(2 * xlogy(table, table / np.maximum(expected, 1e-12)).sum())
+    expected = np.maximum(expected, 1e-12)
+    pearson = ((table - expected) ** 2 / expected).sum()
+    return float(min(pearson, 2 * xlogy(table, table / expected).sum()))

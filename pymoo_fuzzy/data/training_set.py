@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc
 
-from pymoo_fuzzy.data.association import class_table, g_statistic
+from pymoo_fuzzy.data.association import class_table, chi_squared
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.placement import place_labels
 from pymoo_fuzzy.data.rows import SAMPLE_ROWS, merge_equal_rows, sample_rows
@@ -177,7 +177,7 @@ class TrainingSet:
         fewest = np.clip(_GAP_SHARE * rows.counts.sum(), *_GAP_ROWS)
         for feature in np.flatnonzero(gaps.any(axis=0)).tolist():
             table = class_table(gaps[:, feature], 2, rows.y, n_classes, rows.counts)
-            if table[1].sum() >= fewest and chdtrc(n_classes - 1, g_statistic(table)) < _GAP_LEVEL:
+            if table[1].sum() >= fewest and chdtrc(n_classes - 1, chi_squared(table)) < _GAP_LEVEL:
                 found.add(feature)
         return frozenset(found)
 

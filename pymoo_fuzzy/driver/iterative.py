@@ -96,9 +96,8 @@ class IterativeLearner(Learner):
         if rules.rules:
             return rules
         shares = data.default_shares
-        return replace(
-            rules, baseline=tuple(np.log(shares / shares.max()) if rules.log_odds else shares)
-        )
+        baseline = np.log(shares / shares.max()) if rules.log_odds else shares
+        return replace(rules, baseline=tuple(float(f"{score:.4g}") for score in baseline))
 
     def _smaller_models(self, rules: KnowledgeBase, data: TrainingSet) -> list[KnowledgeBase]:
         """Return the first few rules weighed on their own, wherever that beats all fewer."""
@@ -109,10 +108,12 @@ class IterativeLearner(Learner):
             return base, balanced_accuracy(base.decide(base.probabilities(rows.values)), rows)
 
         # Past ten rules the points thin out, since one rule more then changes little.
-        counts = range(max(len(self.initial_rules), 1), rules.n_rules)
-        counts_on_offer = [count for count in counts if count <= 10 or count % (count // 5) == 0]
+        counts, count = [], max(len(self.initial_rules), len(data.classes) // 4, 1)
+        while count < rules.n_rules:
+            counts.append(count)
+            count += 1 if count < 10 else count // 3
         front, best = list[KnowledgeBase](), -1.0
-        for base, accuracy in parallel_map(first_rules, counts_on_offer):
+        for base, accuracy in parallel_map(first_rules, counts):
             if accuracy > best:
                 front = [*(smaller for smaller in front if smaller.n_rules < base.n_rules), base]
                 best = accuracy

@@ -6,12 +6,14 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, risk_inputs, softmax
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rounding import printed
+from pymoo_fuzzy.fuzzy.rules import Condition
 from pymoo_fuzzy.fuzzy.weights import Batch, softmax_regression
 
 # A ridge that holds the slopes where they are put.
 _FIXED = 1e12
 # Pulls the slope towards 1 where the classes are too few or too far apart to measure it.
 _SLOPE_RIDGE = 10.0
+_SHORT_LIST = 4
 
 
 def fit_risk(
@@ -49,6 +51,11 @@ def _slope_for_new_rows(base: KnowledgeBase, batch: Batch, intercepts: np.ndarra
     rates = np.bincount(batch.y, batch.weights) / batch.weights.sum()
     explained = max(2 * batch.weights @ np.log((risks + 1e-300) / rates[batch.y]), 1.0)
     freedom = base.n_conditions * np.log(4 * len(base.partitions))
+    # A long list of categories was itself fitted to the classes, one category at a time.
+    for condition in base.conditions:
+        if isinstance(condition, Condition) and len(condition.labels) > _SHORT_LIST:
+            n_categories = len(base.partitions[condition.feature].labels)
+            freedom += 2 * min(len(condition.labels), n_categories - len(condition.labels))
     return printed(float(slope * explained / (explained + freedom)), 2)
 
 

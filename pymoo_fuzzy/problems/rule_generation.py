@@ -29,6 +29,7 @@ from pymoo_fuzzy.problems.rule_scores import RuleScores
 
 # Worse than any real score, and finite, since algorithms normalise their objectives.
 _WORST_SCORE = 1e15
+_CLASSES_PER_WAITING_RULE = 8
 
 
 class RuleGenerationProblem(FuzzyProblem):
@@ -98,9 +99,9 @@ class RuleGenerationProblem(FuzzyProblem):
             raise ValueError(
                 f"A given rule uses {data.partitions[used[0]].name!r}, which is excluded."
             )
-        self.n_given, self._accuracy_so_far = start.n_rules, 0.0
+        self.n_given, self._accuracy_so_far, self._n_waiting = start.n_rules, 0.0, 0
         self.learned = self.marking.weigh(start, self.rows)
-        self.scores = RuleScores.first(
+        self.scores = self._first_scores = RuleScores.first(
             self.chromosome, self.marking, self.rows, self.learned, monotonic_cst
         )
 
@@ -127,18 +128,26 @@ class RuleGenerationProblem(FuzzyProblem):
         )
 
     def add(self, rule: Rule) -> None:
-        """Add a rule, weigh all rules again and mark the rows. Its conditions never come back."""
+        """Add a rule, weigh all rules again and mark the rows. Its conditions never come back.
+
+        With 16 classes or more, rules for up to an eighth of them are found before weighing.
+        """
         terms = self.chromosome.terms_of([rule])
         if len(terms):
             self._accuracy_so_far += self.scores.accuracy(terms, np.array([rule.consequent]))[0]
         rules = self.learned.with_rules([*self.learned.rules, rule._replace(weight=0.0)])
         if self.rows.has_unknown:
             rules = self.rows.with_means(rules)
+        if self._can_wait(rule):
+            self.learned, self._n_waiting = rules, self._n_waiting + 1
+            self.scores = self.scores.resting(rule.consequent, rules, terms)
+            return
+        self._n_waiting, taken = 0, np.concatenate([self.scores.taken, terms])
         self.learned = without_idle_rules(self.marking.weigh(rules, self.rows), self.n_given)
         # Once little is left to explain, a small gain is a large share of that.
         at_stake = min(self._accuracy_so_far, np.abs(self.marks[0]).sum())
         least = max(self.marking.least_accuracy(self.rows), self.min_share * at_stake)
-        self.scores = self.scores.after(self.learned, terms, least)
+        self.scores = self._first_scores.after(self.learned, taken, least)
 
     def candidates(self, X: np.ndarray) -> Candidates:
         """Decode and score a population."""
@@ -176,6 +185,14 @@ class RuleGenerationProblem(FuzzyProblem):
     def promising(self) -> np.ndarray:
         """Return the solutions that a beam search finds, with the best of each length first."""
         return self.chromosome.encode(*promising_rules(self.scores))
+
+    def _can_wait(self, rule: Rule) -> bool:
+        """Whether another class promises about as much, from the marks as they are."""
+        if self._n_waiting + 1 >= len(self.rows.classes) // _CLASSES_PER_WAITING_RULE:
+            return False
+        best = self.scores.single_accuracy.max(axis=1)
+        own = best[rule.consequent]
+        return bool(np.delete(best, rule.consequent).max() > own - abs(own) / 2)
 
     def _propose(self, classes: np.ndarray, rand: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         terms = self.scores.draw_terms(classes, rand)

@@ -13,6 +13,8 @@ from pymoo_fuzzy.problems.monotonic import MonotonicCst, allowed_conditions
 
 # "x is high, so rare" and "x is low, so common" gain the same, and the first reads better.
 _RARE_CLASS_FIRST = 1.001
+# The share of its accuracy that a rule keeps for each new feature that tells nothing alone.
+_DOUBTFUL_WORTH = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class RuleScores:
         The terms of the rules that have been tried.
     least_accuracy : float
         What a rule must exceed to be worth adding.
+    telling : ndarray of shape (n_genes,)
+        Whether each feature alone tells more of the classes than the best of them would by chance.
     """
 
     chromosome: Chromosome
@@ -39,6 +43,7 @@ class RuleScores:
     worth: np.ndarray
     taken: np.ndarray
     least_accuracy: float
+    telling: np.ndarray
     _verdicts: dict[tuple[int, ...], bool] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -59,27 +64,40 @@ class RuleScores:
         surplus = rows.counts * ((rows.y == np.arange(len(rates))[:, None]) - rates[:, None])
         marks = np.array([*marking.marks(given, rows), surplus], np.float32)
         taken = chromosome.terms_of(given.rules)
-        return cls(
-            chromosome, marking, rows, given, marks, worth, taken, marking.least_accuracy(rows)
-        )
+        telling = np.ones(len(chromosome.features), bool)
+        if marking.log_odds and chromosome.conditions:
+            telling = _telling_features(
+                chromosome, surplus, np.outer(rates * (1 - rates), rows.counts)
+            )
+        least = marking.least_accuracy(rows)
+        return cls(chromosome, marking, rows, given, marks, worth, taken, least, telling)
 
     def after(
-        self, learned: KnowledgeBase, tried: np.ndarray, least_accuracy: float
+        self, learned: KnowledgeBase, taken: np.ndarray, least_accuracy: float
     ) -> "RuleScores":
-        """Return the scores of the next step."""
+        """Return the scores at a later step."""
         return replace(
             self,
             learned=learned,
             marks=np.array([*self.marking.marks(learned, self.rows), self.marks[2]], np.float32),
-            taken=np.concatenate([self.taken, tried]),
+            taken=taken,
             least_accuracy=least_accuracy,
         )
+
+    def resting(self, consequent: int, learned: KnowledgeBase, tried: np.ndarray) -> "RuleScores":
+        """Return the same scores, except that a class which has just had a rule wants no other."""
+        worth, singles = self.worth.copy(), self.single_accuracy.copy()
+        worth[consequent], singles[consequent] = 0, -np.inf
+        taken = np.concatenate([self.taken, tried])
+        scores = replace(self, learned=learned, worth=worth, taken=taken)
+        object.__setattr__(scores, "single_accuracy", singles)  # saves a pass for each class
+        return scores
 
     def accuracy(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """Return the marking's accuracy, or 0 for a rule that was tried or may not be learned."""
         sums = self.chromosome.sums(terms, classes, self.marks)
         accuracy = self.marking.accuracy(sums[:3], self._totals[classes])
-        worth = self.worth[classes[:, None], terms].prod(axis=1)
+        worth = self._worth[classes[:, None], terms].prod(axis=1)
         worth[(terms[:, None] == self.taken).all(axis=2).any(axis=1)] = 0
         if self.marking.log_odds:
             # A lift below 1 only corrects other rules, and reads as the opposite of the truth.
@@ -92,7 +110,7 @@ class RuleScores:
         sums = chromosome.histograms.sums(chromosome.firing(terms), classes, self.marks)
         totals = np.repeat(self._totals[classes], sums.shape[2])
         accuracy = self.marking.accuracy(sums.reshape(3, -1), totals).reshape(sums.shape[1:])
-        accuracy = accuracy * self.worth[classes, :-1]
+        accuracy = accuracy * self._worth[classes, :-1]
         rules, places = np.nonzero(terms >= 0)
         used = np.zeros((len(terms), len(chromosome.upper)), bool)
         used[rules, chromosome.genes[terms[rules, places]]] = True
@@ -126,18 +144,22 @@ class RuleScores:
             classes=classes,
             n_conditions=used.sum(axis=1),
             chance=(chromosome.chance[terms] * used).sum(axis=1),
-            n_new=(self._is_new[terms] * used).sum(axis=1),
+            n_doubtful=(self._is_doubtful[terms] * used).sum(axis=1),
             n_features=len(chromosome.upper) - 1,
         )
         supported = self.marking.supports(proposals, self.learned, self.rows, self.marks[:2])
         return supported & (self.accuracy(terms, classes) > self.least_accuracy)
 
     @cached_property
-    def _is_new(self) -> np.ndarray:
-        """Whether each term is on a feature that no rule uses yet."""
-        is_new = np.ones(len(self.rows.partitions), bool)
-        is_new[self.learned.used_features] = False
-        return is_new[self.chromosome.features[self.chromosome.genes]]
+    def _is_doubtful(self) -> np.ndarray:
+        """Whether each term is on a feature that tells nothing alone, and that no rule uses yet."""
+        is_used = np.zeros(len(self.rows.partitions), bool)
+        is_used[self.learned.used_features] = True
+        return ~(self.telling | is_used[self.chromosome.features])[self.chromosome.genes]
+
+    @cached_property
+    def _worth(self) -> np.ndarray:
+        return self.worth * np.append(np.where(self._is_doubtful, _DOUBTFUL_WORTH, 1), 1)
 
     @cached_property
     def _totals(self) -> np.ndarray:
@@ -155,3 +177,20 @@ class RuleScores:
         # A third of the proposals are blind, since a term may only be good in company.
         odds = (promise + promise.mean(axis=1, keepdims=True) / 2 + 1e-12).cumsum(axis=1)
         return odds / odds[:, -1:] + np.arange(len(odds))[:, None]
+
+
+def _telling_features(
+    chromosome: Chromosome, surplus: np.ndarray, variances: np.ndarray
+) -> np.ndarray:
+    """Test each term against each class, with no rule and no class weights."""
+    classes = np.arange(
+        chromosome.n_classes - 1 if chromosome.n_classes == 2 else chromosome.n_classes
+    )
+    everywhere = np.ones((len(classes), surplus.shape[1]), np.float32)
+    marks = np.array([surplus, variances], np.float32)
+    sums, means, squares = chromosome.histograms.sums(everywhere, classes, marks)
+    spread = squares - means**2 / variances[classes].sum(axis=1, keepdims=True)
+    # The added variance keeps one row of a rare class from passing for evidence.
+    squared_z = (sums**2 / (np.maximum(spread, 0) + 0.5)).max(axis=0) - chromosome.chance
+    best = np.maximum.reduceat(squared_z, chromosome.offsets[:-1])
+    return best > 2 * np.log(8 * len(best) * len(classes))

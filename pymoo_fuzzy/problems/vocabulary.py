@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
-from pymoo_fuzzy.data.association import class_table, g_statistic
+from pymoo_fuzzy.data.association import class_table, chi_squared
 from pymoo_fuzzy.data.labels import label_names
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition
@@ -139,7 +139,7 @@ def _categories(data: TrainingSet, feature: int, ranges: bool) -> Vocabulary:
     elif ranges and count > 2:
         order, cuts = _order_by_class(table * real.class_factors, common)
         freedom = max(common.sum() - 1, 1) * (len(data.classes) - 1)
-        statistic = float(g_statistic(table[common]))
+        statistic = float(chi_squared(table[common]))
         if count > _FEW_CATEGORIES and chdtrc(freedom, statistic) > _GROUP_LEVEL:
             cuts = [cut for cut in cuts if cut in (1, count - 1)]
         elif count > _FEW_CATEGORIES:
@@ -187,5 +187,8 @@ def _order_by_class(table: np.ndarray, common: np.ndarray) -> tuple[np.ndarray, 
     ]
     if len(cuts) > 2 * _MAX_GROUP_SIZES:
         spread = cuts[:: len(cuts) // _MAX_GROUP_SIZES]
-        cuts = sorted({*cuts[:3], *spread, *cuts[-3:]})
+        below = np.cumsum(sizes[order, 0])[np.array(cuts) - 1]
+        surplus = np.cumsum((profiles @ direction * (sizes[:, 0] + 10))[order])[np.array(cuts) - 1]
+        best = cuts[int(np.argmax(surplus**2 / (below * (sizes.sum() - below))))]
+        cuts = sorted({*cuts[:3], *spread, best, *cuts[-3:]})
     return order, cuts
