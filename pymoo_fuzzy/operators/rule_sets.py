@@ -28,6 +28,8 @@ class RuleSetSampling(Sampling):
         rows = _draw_rows(problem, shape, rng)
         terms = rules_from_rows(problem, rows.ravel(), rng).reshape(*shape, -1)
         sizes = rng.integers(1, problem.max_rules + 1, n_samples)
+        # The set without rules ends most fronts, so finding it should not count as search.
+        sizes[1:2] = 0
         terms[np.arange(problem.max_rules) >= sizes[:, None]] = -1
         offsets = rng.uniform(-1, 1, (n_samples, problem.n_offsets))
         offsets[::2] = 0

@@ -32,7 +32,7 @@ def test_first_sets_have_every_size_and_begin_with_the_start(data, rng):
     )
     problem = PittsburghProblem(data, max_rules=4, start=start)
     sets = rule_sets(problem, RuleSetSampling().do(problem, 60, random_state=rng))
-    assert set(map(len, sets)) == {1, 2, 3, 4}
+    assert set(map(len, sets)) == {0, 1, 2, 3, 4}
     first = {tuple(problem.conditions[term] for term in rule if term >= 0) for rule in sets[0]}
     assert first == {rule.conditions for rule in start.rules}
 
