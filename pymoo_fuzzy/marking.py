@@ -33,8 +33,8 @@ class Proposals(NamedTuple):
     n_conditions: np.ndarray
     #: The squared z-score that each would get on noise, from grouping categories by their classes.
     chance: np.ndarray
-    #: How many features they were chosen from.
-    n_features: int
+    #: About how many independent conditions they were chosen from.
+    n_choices: float
     #: How many of each one's conditions are on features that tell nothing alone, and that no
     #: rule uses yet.
     n_doubtful: np.ndarray
@@ -157,7 +157,7 @@ class SoftMarking(Marking):
         self, proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
     ) -> np.ndarray:
         # The best of n candidates has a squared z-score of about 2 log n on noise alone.
-        each = 2 * log(4 * proposals.n_features)
+        each = 2 * log(proposals.n_choices)
         on_noise = np.maximum(
             proposals.n_conditions * each - 2 * gammaln(proposals.n_conditions + 1), 2
         )
@@ -168,8 +168,9 @@ class SoftMarking(Marking):
             _STRICTNESS + _STRICTER * np.log2(np.maximum(rows / 50, 1)), _STRICTEST
         )
         ample = np.minimum(rows / (_AMPLE_ROWS if learned.rules else _AMPLE_ROWS_AT_FIRST), 1)
-        doubt = proposals.n_doubtful * each * (_DOUBT - strictness) * ample
-        needed = self.evidence * (strictness * on_noise + doubt + proposals.chance)
+        doubt = proposals.n_doubtful / proposals.n_conditions * ample
+        strictness += doubt * (_DOUBT - strictness)
+        needed = self.evidence * (strictness * on_noise + proposals.chance)
         return _squared_z_scores(proposals, learned, data, marks) >= needed
 
     def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc
 
-from pymoo_fuzzy.data.association import class_table, chi_squared
+from pymoo_fuzzy.data.association import chi_squared, class_table
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.placement import place_labels
 from pymoo_fuzzy.data.rows import SAMPLE_ROWS, merge_equal_rows, sample_rows

@@ -145,7 +145,8 @@ class RuleScores:
             n_conditions=used.sum(axis=1),
             chance=(chromosome.chance[terms] * used).sum(axis=1),
             n_doubtful=(self._is_doubtful[terms] * used).sum(axis=1),
-            n_features=len(chromosome.upper) - 1,
+            # A feature's terms overlap, so they count for fewer than they are.
+            n_choices=float(np.sqrt(chromosome.upper[:-1]).sum()),
         )
         supported = self.marking.supports(proposals, self.learned, self.rows, self.marks[:2])
         return supported & (self.accuracy(terms, classes) > self.least_accuracy)

@@ -186,7 +186,10 @@ class RuleSetProblem(FuzzyProblem):
         baselines = rules.baselines - _TIE_BREAK * np.arange(len(self.rows.classes))
         if self.rows.class_weight == "balanced":
             # Rules drawn around few rows are too tight for new rows of that class.
-            baselines += 1 / np.sqrt(self.rows.real.class_sizes)
+            sizes = self.rows.real.class_sizes
+            # Without any rule, the commonest class is the one to name.
+            has_rules = rules.present.any(axis=1, keepdims=True)
+            baselines += np.where(has_rules, 1 / np.sqrt(sizes), np.log(sizes))
         if self.n_offsets:
             # At its bounds, an offset outweighs all the rules. Cubed, it is fine near 0.
             reach = rules.weights.sum(axis=1) + np.ptp(baselines, axis=1) + 1

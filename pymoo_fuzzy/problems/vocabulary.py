@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
-from pymoo_fuzzy.data.association import class_table, chi_squared
+from pymoo_fuzzy.data.association import chi_squared, class_table
 from pymoo_fuzzy.data.labels import label_names
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition

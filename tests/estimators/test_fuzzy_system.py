@@ -73,10 +73,9 @@ def test_trapezoids_have_the_degrees_worked_by_hand():
     np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
-def test_tuning_moves_a_trapezoid_whole_and_its_vertical_edge_stays_vertical():
+def test_tuning_leaves_an_experts_sharp_limit_where_it_is():
     problem = LateralTuningProblem(rules_on("adult"), DATA)
-    # The peaks are 20, 47.5 and 65, so a shift of 0.2 is a fifth of 17.5 years.
-    found = degrees(problem.knowledge_base([0.2]), [23.5, 28.5, 33.5, 68.4999, 68.5001])
+    found = degrees(problem.knowledge_base([0.2]), [20, 25, 30, 65, 65.0001])
     np.testing.assert_allclose(found, [[0, 0.5, 1, 1, 0]], atol=1e-12)
 
 

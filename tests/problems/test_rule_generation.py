@@ -45,6 +45,8 @@ def test_gain_equals_the_formula(t_norm):
         # Each band halves the gain, the rare class wins a tie, and a lift below 1 earns nothing.
         n_bands = sum(c.has_own_numbers and np.isfinite(c.corners()).all() for c in rule.conditions)
         gain *= 0.5**n_bands * (1.001 if data.classes[rule.consequent] == "bad" else 1)
+        # Income, debt and job decide the class, so the other features tell nothing alone.
+        gain *= 0.7 ** sum(condition.feature > 2 for condition in rule.conditions)
         if (data.counts * f) @ (is_own - np.average(is_own, weights=data.counts)) <= 0:
             gain = min(gain, 0)
         expected.append([-gain, len(rule.conditions)])
