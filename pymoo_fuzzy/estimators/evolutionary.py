@@ -12,7 +12,8 @@ from pymoo_fuzzy.driver.given import GivenRules
 from pymoo_fuzzy.driver.iterative import IterativeLearner
 from pymoo_fuzzy.driver.learner import Learner, Preparation
 from pymoo_fuzzy.driver.solver import Solver
-from pymoo_fuzzy.estimators.base import RuleClassifier, tuning_settings
+from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.parameters import tuning_settings
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.fuzzy.wording import rule_lines

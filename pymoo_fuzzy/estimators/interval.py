@@ -3,8 +3,9 @@
 from typing import Any
 
 from pymoo_fuzzy.driver.interval import IntervalLearner
-from pymoo_fuzzy.estimators.base import RuleClassifier, tuning_settings
+from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.chi import ChiClassifier
+from pymoo_fuzzy.estimators.parameters import tuning_settings
 from pymoo_fuzzy.fuzzy.matching import IntervalMatching, Measure
 from pymoo_fuzzy.settings import Tuning
 

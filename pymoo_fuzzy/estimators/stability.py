@@ -1,7 +1,7 @@
 """Would other rows of the same kind have given the same model?"""
 
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,8 @@ from pymoo_fuzzy._utils.sections import Section, Sectioned, figure_text
 from pymoo_fuzzy._utils.text import class_text, name_text
 from pymoo_fuzzy.data.tables import as_table, column_names_of
 from pymoo_fuzzy.data.targets import class_indices, row_counts
+from pymoo_fuzzy.estimators.predictor import Predictor
 from pymoo_fuzzy.model.operating_point import positive_class
-
-if TYPE_CHECKING:
-    from pymoo_fuzzy.estimators.base import RuleClassifier
 
 _PROBED_ROWS = 2_000
 # Risk "rises" or "falls" with a feature if this share of its effect goes one way.
@@ -43,7 +41,7 @@ class Stability(Sectioned):
 
     def __init__(
         self,
-        model: "RuleClassifier",
+        model: Predictor,
         X: Any,
         y: Any,
         counts: Any,
@@ -104,7 +102,7 @@ class Stability(Sectioned):
         ]
 
 
-def _training_columns(model: "RuleClassifier", X: Any) -> pd.DataFrame:
+def _training_columns(model: Predictor, X: Any) -> pd.DataFrame:
     """Return the columns that the model could choose from, and no others."""
     names = [partition.name for partition in model.knowledge_base_.partitions]
     table = pd.DataFrame(as_table(X), copy=False)
@@ -127,7 +125,7 @@ def _random_half(y: np.ndarray, counts: np.ndarray, rng: np.random.Generator) ->
     return is_drawn
 
 
-def _decisions(model: "RuleClassifier", X: Any) -> np.ndarray:
+def _decisions(model: Predictor, X: Any) -> np.ndarray:
     base = model.knowledge_base_
     return base.decide(base.probabilities(model.encode(X)))
 
@@ -140,7 +138,7 @@ def _agreement(
         return np.append(same.sum(), same) / np.append(total.sum(), total)
 
 
-def _effects(model: "RuleClassifier", rows: pd.DataFrame, positive: int) -> dict[str, np.ndarray]:
+def _effects(model: Predictor, rows: pd.DataFrame, positive: int) -> dict[str, np.ndarray]:
     """Give each row its neighbour's value of a feature.
 
     For each used feature, return the rows' changes in risk, and below them the signs of the

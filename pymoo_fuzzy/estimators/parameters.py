@@ -1,0 +1,26 @@
+"""What the parameters that several classifiers share stand for."""
+
+from typing import Any
+
+import numpy as np
+
+from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy.settings import Tuning
+
+
+def tuning_settings(tuning: bool | Tuning | None) -> Tuning | None:
+    """Return the settings that a `tuning` parameter stands for, or None for no tuning."""
+    if tuning is None or isinstance(tuning, bool | np.bool_):
+        return Tuning() if tuning else None
+    if not isinstance(tuning, Tuning):
+        raise ValueError(f"tuning must be True, False or a Tuning object; got {tuning!r}.")
+    return tuning
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    """Return a generator for a `random_state` parameter; never NumPy's global one."""
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31)
+    if random_state is not None and not isinstance(random_state, np.random.Generator):
+        check_integer("random_state", random_state, 0)
+    return np.random.default_rng(random_state)

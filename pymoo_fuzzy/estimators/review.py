@@ -1,0 +1,105 @@
+"""Explain a fitted classifier, and examine it."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from pymoo_fuzzy._utils.threads import threads
+from pymoo_fuzzy.data.targets import class_indices, row_counts
+from pymoo_fuzzy.estimators.audit import Audit
+from pymoo_fuzzy.estimators.counterfactuals import Counterfactuals
+from pymoo_fuzzy.estimators.explanation import Explanation
+from pymoo_fuzzy.estimators.parameters import generator
+from pymoo_fuzzy.estimators.predictor import Predictor
+from pymoo_fuzzy.estimators.stability import Stability
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.estimators.validation import Validation
+
+
+class ReviewMixin(Predictor):
+    """The methods of `RuleClassifier` that give reasons for its decisions, and evidence for it."""
+
+    def explain(self, X: Any) -> Explanation:
+        """Return why each row gets its class. Print the result, or read its frames."""
+        values, findings = self._checked_rows(X)
+        index = _row_index(X, len(values))
+        # Most of the frames are made later, by when the caller may have changed X.
+        return Explanation(self.knowledge_base_, self.classes_, values.copy("K"), index, findings)
+
+    def counterfactuals(
+        self,
+        X: Any,
+        *,
+        fixed: str | Iterable[str | int] = (),
+        to: Any = None,
+        max_features: int = 2,
+    ) -> Counterfactuals:
+        """Return the smallest change to each row that turns its decision. Print the result.
+
+        Parameters
+        ----------
+        X : table
+        fixed : names or positions of features
+            Those that cannot change.
+        to : class label, optional
+            The class to reach; by default, any other.
+        max_features : {1, 2}
+            How many features may change together.
+        """
+        values = self.encode(X)
+        index = _row_index(X, len(values))
+        return Counterfactuals(self.fitted_, values, index, fixed, to, max_features)
+
+    def audit(self) -> Audit:
+        """Return the rules with their statistics, and what each label means."""
+        return Audit(self._state().model)
+
+    def validate(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        groups: Any = None,
+        pos_label: Any = None,
+        sample_weight: Any = None,
+    ) -> "Validation":
+        """Measure the model on rows that it did not learn from.
+
+        Parameters
+        ----------
+        X, y
+            The held-out rows and their classes.
+        groups : str, list of str, array-like or DataFrame, optional
+            Also give results for each group: names of columns of `X`, or the columns themselves.
+        pos_label : optional
+            The class of interest. By default that of the threshold, else the rarest in training.
+        sample_weight : array-like of shape (n_samples,), optional
+        """
+        from pymoo_fuzzy.estimators.validation import Validation, group_columns  # slow to import
+
+        with threads(self._n_jobs()):
+            values = self.encode(X)
+            codes = class_indices(self.knowledge_base_.classes, y, len(values))
+            counts = row_counts(sample_weight, len(values))
+            columns = group_columns(groups, X, len(values))
+            return Validation(self.fitted_, values, codes, counts, columns, pos_label)
+
+    def stability(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        n_resamples: int = 20,
+        pos_label: Any = None,
+        sample_weight: Any = None,
+        random_state: Any = 0,
+    ) -> Stability:
+        """Fit clones on random halves of the training rows, and compare them with this model."""
+        rng = generator(random_state)
+        return Stability(self, X, y, sample_weight, n_resamples, pos_label, rng)
+
+
+def _row_index(X: Any, n_rows: int) -> pd.Index:
+    return X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(n_rows)
