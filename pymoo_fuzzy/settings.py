@@ -25,8 +25,8 @@ class Search:
     choice : function from a front's objectives to an index, optional
         By default the marking's `merit` decides.
     ranges : bool
-        Whether conditions may say "at least", "at most" and "A or B".
-    t_norm : {"product", "minimum"}
+        Whether conditions may be more than one label: ramps, "at least", "at most" and "A or B".
+    t_norm : {"product", "minimum", "lukasiewicz"}
     keep_operators : bool
         Whether the algorithm keeps pymoo's stock sampling, SBX and PM in place of ours.
     constraints : sequence of functions of `Candidates`
