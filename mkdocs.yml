@@ -12,18 +12,25 @@ nav:
   - Using it:
       - estimators.md
       - data-files.md
+      - explanations.md
+      - review.md
+      - export.md
       - plots.md
       - command-line.md
+      - limits.md
+  - Research:
+      - whole-rule-bases.md
+      - extending.md
+      - own-problem.md
       - interval-reasoning.md
       - studies.md
-      - extending.md
-      - limits.md
   - Evidence:
       - methods.md
       - benchmarks.md
       - experiments.md
   - Reference:
       - api.md
+      - glossary.md
       - model-format.md
       - architecture.md
 markdown_extensions:
