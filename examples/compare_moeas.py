@@ -11,7 +11,6 @@ import argparse
 import numpy as np
 from pymoo.algorithms.moo.age import AGEMOEA
 from pymoo.algorithms.moo.gde3 import GDE3
-from pymoo.algorithms.moo.moead import MOEAD
 from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.algorithms.moo.nsga3 import NSGA3
 from pymoo.algorithms.moo.sms import SMSEMOA
@@ -33,7 +32,6 @@ def methods(evaluations):
         "SMS-EMOA": SMSEMOA(POP_SIZE),
         "SPEA2": SPEA2(POP_SIZE),
         "AGE-MOEA": AGEMOEA(POP_SIZE),
-        "MOEA/D": MOEAD(directions),
         "GDE3": GDE3(POP_SIZE),
         # A first population that uses up the budget: the same sampling, and no evolution.
         "random search": ArrayNSGA2(evaluations),

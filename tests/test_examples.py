@@ -72,7 +72,7 @@ def test_every_moea_gets_a_hypervolume(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["compare_moeas.py", *options])
     runpy.run_path(str(EXAMPLES / "compare_moeas.py"), run_name="__main__")
     assert "random search" in capsys.readouterr().out
-    assert (pd.read_csv("out/results.csv")["hypervolume"] > 0).sum() == 9
+    assert (pd.read_csv("out/results.csv")["hypervolume"] > 0).sum() == 8
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
