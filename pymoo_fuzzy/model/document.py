@@ -31,7 +31,7 @@ class Writer:
 
     def __init__(self, fitted: Fitted) -> None:
         self.fitted, self.partitions = fitted, fitted.model.knowledge_base.partitions
-        used = fitted.used_features
+        self.used = used = fitted.used_features
         self.withheld = {f for f, p in enumerate(self.partitions) if not (p.numeric or f in used)}
         self.in_runs = {c.feature for run in fitted.runs for r in run.rules for c in r.conditions}
 
@@ -52,6 +52,7 @@ class Writer:
             "profiles": [
                 {"feature": self.partitions[feature].name, **profile._asdict()}
                 for feature, profile in fitted.profiles.items()
+                if feature in self.used
             ],
             "curves": [
                 {"condition": self.condition(condition), "degrees": base.curves[condition]}

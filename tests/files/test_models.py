@@ -224,3 +224,13 @@ def test_a_fuzzed_file_is_refused_or_works(file, path):
             np.testing.assert_allclose(model.predict_risk(X).sum(axis=1), 1)
             assert "no rule fires" in str(model.audit())
     assert 100 < refused < 250
+
+
+def test_a_smaller_point_opens_without_the_columns_of_the_larger_ones(loans, path):
+    model = FuzzyRuleClassifier(random_state=0).fit(*loans)
+    first, job = model.at(0), loans[0].columns.get_loc("job")
+    assert job in model.fitted_.used_features - first.fitted_.used_features
+    first.save(path)
+    loaded = load_model(path)
+    np.testing.assert_array_equal(loaded.predict_risk(loans[0]), first.predict_risk(loans[0]))
+    assert set(loaded.fitted_.profiles) == first.fitted_.used_features
