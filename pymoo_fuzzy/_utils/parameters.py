@@ -100,8 +100,11 @@ def _resolve(owner: Any, params: dict[str, Any]) -> dict[str, Any]:
         current = _deep_parameters(part)
         if not current:
             raise ValueError(f"Cannot set {name}__{next(iter(inner))}, since {name} is {part!r}.")
+        # A default may adapt to the data, so what is set on it is kept even if it looks the same.
+        is_implied = name not in params and part is not own[name]
         # So that `set_params(**get_params())` leaves every part as it is.
-        if any(key not in current or not _is_same(inner[key], current[key]) for key in inner):
+        differs = any(key not in current or not _is_same(inner[key], current[key]) for key in inner)
+        if is_implied or differs:
             changes[name] = _changed_copy(part, inner)
     return changes
 

@@ -136,3 +136,10 @@ def test_a_bad_change_is_named_and_nothing_is_set(given, changes, cause):
     with pytest.raises(ValueError, match=cause):
         model.set_params(max_rules=2, **changes)
     assert model.max_rules is None
+
+
+def test_a_value_that_equals_the_shown_default_takes_effect_too(loans):
+    model = FuzzyRuleClassifier(max_rules=1, tuning=False, random_state=0)
+    shown = model.get_params()["algorithm__pop_size"]
+    model.set_params(algorithm__pop_size=shown).fit(*loans)
+    assert model.runs_[0].convergence[0, 0] == shown
