@@ -121,3 +121,8 @@ class RuleSelectionClassifier(RuleSetClassifier):
             miner, given = given, None
         settings = self._shared_settings("candidates", given)
         return RuleSelectionLearner(miner=miner, shifts=self.shifts, **settings)
+
+    def _expanded(self, name: str) -> Any:
+        if name == "candidates" and self.candidates is None:
+            return Miner()
+        return super()._expanded(name)

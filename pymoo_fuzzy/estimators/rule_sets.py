@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from pymoo_fuzzy.data.held_out import HeldOutRows
+from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.tables import as_table, column_keys, column_names_of
 from pymoo_fuzzy.data.targets import class_indices
 from pymoo_fuzzy.driver.learner import Learner, Preparation
@@ -16,6 +17,7 @@ from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.objectives import Objective, Variants, evaluate
 from pymoo_fuzzy.objectives.base import name_of
 from pymoo_fuzzy.objectives.variants import rarest
@@ -69,6 +71,13 @@ class RuleSetClassifier(RuleClassifier):
     def set_fitted(self, fitted: Fitted) -> Self:
         self.objective_names_, self.point_ = tuple(fitted.objectives), fitted.point
         return super().set_fitted(fitted)
+
+    def _expanded(self, name: str) -> Any:
+        if name == "labels" and self.labels is None:
+            return Labels()
+        if name == "algorithm" and self.algorithm is None:
+            return ArrayNSGA2(self._pop_size)
+        return super()._expanded(name)
 
     def _objectives(self) -> Sequence[Objective]:
         return self._default_objectives if self.objectives is None else self.objectives

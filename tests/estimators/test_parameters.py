@@ -12,7 +12,16 @@ from pymoo.operators.crossover.sbx import SBX
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from pymoo_fuzzy import ArrayNSGA2, FuzzyRuleClassifier, IntervalClassifier, Labels, Search, Tuning
+from pymoo_fuzzy import (
+    ArrayNSGA2,
+    FuzzyRuleClassifier,
+    IntervalClassifier,
+    Labels,
+    PittsburghClassifier,
+    RuleSelectionClassifier,
+    Search,
+    Tuning,
+)
 from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.objectives import inaccuracy
 from pymoo_fuzzy.operators import FuzzySBX
@@ -71,6 +80,7 @@ def test_a_part_and_its_parameter_can_be_set_together():
         FuzzyRuleClassifier(),
         FuzzyRuleClassifier.mo_frbcs_irl_id(algorithm=GDE3(), tuning=Tuning(NSGA2())),
         IntervalClassifier(tuning=True),
+        RuleSelectionClassifier(),
     ],
 )
 def test_setting_what_was_got_changes_nothing(model):
@@ -143,3 +153,16 @@ def test_a_value_that_equals_the_shown_default_takes_effect_too(loans):
     shown = model.get_params()["algorithm__pop_size"]
     model.set_params(algorithm__pop_size=shown).fit(*loans)
     assert model.runs_[0].convergence[0, 0] == shown
+
+
+@pytest.mark.parametrize("make", [PittsburghClassifier, RuleSelectionClassifier])
+def test_the_default_parts_of_whole_rule_bases_are_shown_and_set(make, loans):
+    model = make(termination=("n_gen", 1), random_state=0).set_params(labels__count=3).fit(*loans)
+    assert len(model.knowledge_base_.partitions[0].labels) == 3
+    assert model.runs_[0].convergence[0, 0] == model.get_params()["algorithm__pop_size"]
+
+
+def test_the_default_miner_is_set(loans):
+    model = RuleSelectionClassifier(termination=("n_gen", 1), random_state=0)
+    base = model.set_params(candidates__max_conditions=1).fit(*loans).knowledge_base_
+    assert base.n_conditions == base.n_rules > 0
