@@ -89,9 +89,10 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
             from sklearn.metrics import balanced_accuracy_score  # slow to import
 
             values = self.encode(X, state.used_features)
+            codes = class_indices(self.knowledge_base_.classes, y, len(values))
             bases = [model.knowledge_base for model in state.models]
-            predictions = (self.classes_[b.decide(b.probabilities(values))] for b in bases)
-            front["balanced_accuracy"] = [balanced_accuracy_score(y, p) for p in predictions]
+            predictions = (base.decide(base.probabilities(values)) for base in bases)
+            front["balanced_accuracy"] = [balanced_accuracy_score(codes, p) for p in predictions]
         return front
 
     def at(self, point: int) -> Self:

@@ -117,3 +117,9 @@ def test_fitting_again_sets_the_point_on_the_new_rows(model, tmp_path):
 def test_bad_input_is_named(rows, point, cause):
     with pytest.raises(ValueError, match=cause):
         ChiClassifier().fit(X, y).with_threshold(*rows, **point)
+
+
+def test_the_front_is_not_scored_on_classes_that_are_coded_otherwise():
+    model = FuzzyRuleClassifier(random_state=0).fit(TIED_X, TIED_Y)
+    with pytest.raises(ValueError, match=r"y holds 2, but the classes are \[0, 1\]"):
+        model.trade_off(TIED_X, TIED_Y + 1)
