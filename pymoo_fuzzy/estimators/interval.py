@@ -6,6 +6,7 @@ from pymoo_fuzzy.driver.interval import IntervalLearner
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.chi import ChiClassifier
 from pymoo_fuzzy.estimators.parameters import tuning_settings
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import IntervalMatching, Measure
 from pymoo_fuzzy.settings import Tuning
 
@@ -67,6 +68,12 @@ class IntervalClassifier(RuleClassifier):
             raise ValueError(
                 "monotonic_cst only holds with the default similarity and singleton inputs: by "
                 "other measures, a value's match can fall while its membership rises."
+            )
+        given = getattr(wrapped, "initial_rules", None)
+        if wrapped._operating_point or (isinstance(given, KnowledgeBase) and given.threshold):
+            raise ValueError(
+                "estimator has a threshold, but wider labels give other risks. Wrap one without "
+                "it, and call with_threshold on the fitted IntervalClassifier."
             )
         return IntervalLearner(wrapped.learner(), matching, tuning_settings(self.tuning))
 

@@ -123,3 +123,10 @@ def test_the_front_is_not_scored_on_classes_that_are_coded_otherwise():
     model = FuzzyRuleClassifier(random_state=0).fit(TIED_X, TIED_Y)
     with pytest.raises(ValueError, match=r"y holds 2, but the classes are \[0, 1\]"):
         model.trade_off(TIED_X, TIED_Y + 1)
+
+
+def test_an_interval_classifier_does_not_drop_a_threshold_in_silence():
+    inner = FuzzyRuleClassifier(random_state=0).fit(X, y).with_threshold(X, y, recall=0.9)
+    for estimator in (inner, FuzzyRuleClassifier(initial_rules=inner.knowledge_base_)):
+        with pytest.raises(ValueError, match="call with_threshold on the fitted"):
+            IntervalClassifier(estimator).fit(X, y)
