@@ -210,6 +210,12 @@ class TrainingSet:
         sizes = real.class_sizes * (1 if real.class_weight == "balanced" else real.class_factors)
         return sizes / sizes.sum()
 
+    def refuse_excluded(self, given: KnowledgeBase) -> None:
+        """Raise if a given rule uses a column that no rule may use."""
+        if used := sorted(self.excluded.intersection(given.used_features)):
+            name = self.partitions[used[0]].name
+            raise ValueError(f"A given rule uses {name!r}, which is excluded.")
+
     def with_means(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
         """Return the knowledge base with each condition's mean degree over the real rows."""
         if not knowledge_base.rules:

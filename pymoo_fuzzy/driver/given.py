@@ -1,5 +1,6 @@
 """Methods that search for nothing: given rules, and data of one class."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from pymoo_fuzzy.data.targets import learn_classes, row_counts
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.problems.monotonic import MonotonicCst, allowed_conditions
 
 
 @dataclass(frozen=True)
@@ -16,10 +18,17 @@ class GivenRules(Learner):
     """Keep a knowledge base as it is. The rows give its risks, and any mean degrees it lacks."""
 
     knowledge_base: KnowledgeBase
+    #: Nothing is searched, so these can only be checked.
+    exclude: Iterable[str | int] = ()
+    monotonic_cst: MonotonicCst = None
 
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         given = self.knowledge_base
-        data = TrainingSet.from_table(X, y, labels=given, sample_weight=sample_weight)
+        data = TrainingSet.from_table(
+            X, y, labels=given, sample_weight=sample_weight, exclude=self.exclude
+        )
+        data.refuse_excluded(given)
+        allowed_conditions(self.monotonic_cst, given, ())
         means = {**data.with_means(given).means, **given.means}
         # A threshold is a risk, so it only keeps its meaning with the risks that it was set on.
         risk = given.risk if given.threshold else None

@@ -133,7 +133,7 @@ class FuzzyRuleClassifier(RuleClassifier):
 
     def learner(self) -> Learner:
         if isinstance(self.initial_rules, KnowledgeBase):
-            return GivenRules(self.initial_rules)
+            return GivenRules(self.initial_rules, self.exclude, self.monotonic_cst)
         given = self.initial_rules or ()
         given = rule_lines(given) if isinstance(given, str) else given
         if self.max_rules is not None:

@@ -114,3 +114,15 @@ def test_signs_need_two_classes_and_log_odds():
         FuzzyRuleClassifier(monotonic_cst=[1, 0, 0]).fit(X, np.arange(60) % 3)
     with pytest.raises(ValueError, match="log-odds"):
         FuzzyRuleClassifier.mo_frbcs_irl_id(monotonic_cst=[1, 0, 0]).fit(X, y)
+
+
+def test_a_given_knowledge_base_is_held_to_the_signs_and_the_excluded_columns(loans):
+    base = (
+        FuzzyRuleClassifier(monotonic_cst={"debt": -1}, random_state=0).fit(*loans).knowledge_base_
+    )
+    given = FuzzyRuleClassifier(initial_rules=base, monotonic_cst={"debt": -1}, exclude=["branch"])
+    assert given.fit(*loans).knowledge_base_.rules == base.rules
+    with pytest.raises(ValueError, match="breaks monotonic_cst"):
+        given.set_params(monotonic_cst={"debt": 1}).fit(*loans)
+    with pytest.raises(ValueError, match="uses 'debt', which is excluded"):
+        given.set_params(monotonic_cst=None, exclude=["debt"]).fit(*loans)
