@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pymoo_fuzzy import FuzzyRuleClassifier
 from pymoo_fuzzy.plots import plot_effect, plot_effects
 
 
@@ -44,7 +45,10 @@ def test_the_widest_effect_comes_first_and_its_ends_are_named(written, rows, ax)
 
 
 def test_both_sides_of_a_band_are_named(written, rows, ax):
-    plot_effects(written(["IF a_b% is medium (2 to 4; 8 to 6) THEN _bad"]), rows, ax=ax)
+    band = written(["IF a_b% is medium (2 to 4; 8 to 6) THEN _bad"]).knowledge_base_
+    # A rule only moves the risk if the classes bear it out.
+    y = np.where(rows["a_b%"].between(3, 7), "_bad", "$ok$")
+    plot_effects(FuzzyRuleClassifier.from_knowledge_base(band, rows, y), rows, ax=ax)
     outside, inside = (" ".join(text.get_text().split()) for text in ax.texts[:2])
     assert " to 2 or 8 to " in outside
     assert inside == "4 to 6"
