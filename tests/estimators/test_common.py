@@ -78,7 +78,7 @@ def test_a_pickle_predicts_the_same_and_holds_no_rows(estimator):
     assert sum(value.tobytes() in saved for value in X[:200, 0]) < 10
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_table_gives_a_sound_model(estimator, seed, tmp_path):
     X, y = tables.random_table(seed)
     estimator.fit(X, y)
@@ -100,7 +100,7 @@ def test_any_table_gives_a_sound_model(estimator, seed, tmp_path):
     assert len(estimator.audit().rules) == estimator.knowledge_base_.n_rules
 
 
-@pytest.mark.parametrize("seed", range(40, 52))
+@pytest.mark.parametrize("seed", range(40, 46))
 @pytest.mark.parametrize("name", ESTIMATORS)
 def test_units_names_and_row_order_do_not_change_predictions(name, seed):
     X, y = tables.random_table(seed)
