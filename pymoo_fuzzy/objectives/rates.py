@@ -26,29 +26,29 @@ class ErrorRate:
     ----------
     of_positives : bool
         Whether the mistakes are counted among the rows of the class, or among the others.
-    positive : class label, optional
+    pos_label : class label, optional
         By default the rarest class of the training rows.
     """
 
     of_positives: bool
-    positive: Any = None
+    pos_label: Any = None
 
     @property
     def __name__(self) -> str:
         name = "false_negative_rate" if self.of_positives else "false_positive_rate"
-        return name if self.positive is None else f"{name}_{self.positive}"
+        return name if self.pos_label is None else f"{name}_{self.pos_label}"
 
     @overload
-    def __call__(self, positive: Variants) -> np.ndarray: ...
+    def __call__(self, pos_label: Variants) -> np.ndarray: ...
     @overload
-    def __call__(self, positive: str | float) -> Self: ...
-    def __call__(self, positive: Any) -> Any:
-        if isinstance(positive, Variants):
-            return self._score(positive.real)
-        return replace(self, positive=positive)
+    def __call__(self, pos_label: str | float) -> Self: ...
+    def __call__(self, pos_label: Any) -> Any:
+        if isinstance(pos_label, Variants):
+            return self._score(pos_label.real)
+        return replace(self, pos_label=pos_label)
 
     def _score(self, variants: Variants) -> np.ndarray:
-        index, data = _class_index(variants, self.positive), variants.data
+        index, data = _class_index(variants, self.pos_label), variants.data
         counted = (data.y == index) == self.of_positives
         wrong = (variants.predictions == index) != self.of_positives
         mistakes = variants.count(wrong, counted, 2)[:, 1]
@@ -61,7 +61,7 @@ false_negative_rate = ErrorRate(of_positives=True)
 false_positive_rate = ErrorRate(of_positives=False)
 
 
-def equal_opportunity_gap(column: str, positive: Any = None) -> Objective:
+def equal_opportunity_gap(column: str, pos_label: Any = None) -> Objective:
     """Return the objective that measures the widest gap in recall between groups of rows.
 
     Parameters
@@ -69,7 +69,7 @@ def equal_opportunity_gap(column: str, positive: Any = None) -> Objective:
     column : str
         The column of X whose values are the groups. Rows with a gap there, and groups without a
         row of the positive class, are left out. `exclude` keeps rules from using the column.
-    positive : class label, optional
+    pos_label : class label, optional
         The class whose recall counts. By default the rarest class of the training rows.
     """
     if not isinstance(column, str):
@@ -77,7 +77,7 @@ def equal_opportunity_gap(column: str, positive: Any = None) -> Objective:
             "equal_opportunity_gap takes the name of a column, as in equal_opportunity_gap('sex'); "
             f"got {column!r}."
         )
-    return EqualOpportunityGap(column, positive)
+    return EqualOpportunityGap(column, pos_label)
 
 
 @dataclass(frozen=True)
@@ -85,12 +85,12 @@ class EqualOpportunityGap:
     """What `equal_opportunity_gap` returns. It is an object, so that a model file can hold it."""
 
     column: str
-    positive: Any = None
+    pos_label: Any = None
     __name__ = "equal_opportunity_gap"
 
     def __call__(self, variants: Variants) -> np.ndarray:
         variants = variants.real
-        index, data = _class_index(variants, self.positive), variants.data
+        index, data = _class_index(variants, self.pos_label), variants.data
         groups, names = pd.factorize(data.column(self.column))
         if not 2 <= len(names) <= _MAX_GROUPS:
             raise ValueError(
@@ -105,10 +105,10 @@ class EqualOpportunityGap:
         return np.ptp(found[:, sizes > 0] / sizes[sizes > 0], axis=1)
 
 
-def _class_index(variants: Variants, positive: Any) -> int:
-    if positive is None:
+def _class_index(variants: Variants, pos_label: Any) -> int:
+    if pos_label is None:
         return variants.rare_class
     classes = variants.data.classes.tolist()
-    if positive not in classes:
-        raise ValueError(f"The positive class {positive!r} is not one of {classes}.")
-    return classes.index(positive)
+    if pos_label not in classes:
+        raise ValueError(f"The positive class {pos_label!r} is not one of {classes}.")
+    return classes.index(pos_label)

@@ -29,7 +29,9 @@ class _Effect(NamedTuple):
     is_ordered: bool
 
 
-def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | None = None) -> Axes:
+def plot_effects(
+    model: RuleClassifier, X: Any, pos_label: Any = None, ax: Axes | None = None
+) -> Axes:
     """Plot the least and the greatest mean risk that each feature can bring about, widest first.
 
     The feature is set to one value in all rows, and their risks are averaged. Numbers run from
@@ -40,7 +42,7 @@ def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | No
     model : fitted classifier
     X : table
         The rows to average over; of more than 300, a sample.
-    label : optional
+    pos_label : optional
         The class whose risk is shown; by default the operating point's, or else the rarest.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
@@ -49,7 +51,10 @@ def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | No
     -------
     Axes
     """
-    base, class_index = _inputs.knowledge_base(model), positive_class(model.fitted_.model, label)
+    base, class_index = (
+        _inputs.knowledge_base(model),
+        positive_class(model.fitted_.model, pos_label),
+    )
     values = model.encode(X)
     features = _inputs.ranked_features(base, _inputs.rule_strengths(model))[:_MAX_FEATURES]
     effects = {f: _effect(base, values, f, class_index) for f in features}
@@ -78,7 +83,7 @@ def plot_effects(model: RuleClassifier, X: Any, label: Any = None, ax: Axes | No
 
 
 def plot_effect(
-    model: RuleClassifier, feature: str | int, X: Any, label: Any = None, ax: Axes | None = None
+    model: RuleClassifier, feature: str | int, X: Any, pos_label: Any = None, ax: Axes | None = None
 ) -> Axes:
     """Plot the mean risk for each value of one feature.
 
@@ -87,14 +92,17 @@ def plot_effect(
     model : fitted classifier
     feature : str or int
         A name, or a position.
-    X, label, ax
+    X, pos_label, ax
         As in `plot_effects`.
 
     Returns
     -------
     Axes
     """
-    base, class_index = _inputs.knowledge_base(model), positive_class(model.fitted_.model, label)
+    base, class_index = (
+        _inputs.knowledge_base(model),
+        positive_class(model.fitted_.model, pos_label),
+    )
     index = _inputs.feature_index(base, feature)
     partition, values = base.partitions[index], model.encode(X, {index, *base.used_features})
     effect, colour = (

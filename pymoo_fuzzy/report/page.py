@@ -107,9 +107,9 @@ def html_report(
 def _effect_pictures(
     model: RuleClassifier, X: Any, features: list[int], validation: Validation | None
 ) -> list[Picture]:
-    label = None if validation is None else validation.pos_label
-    curves = [draw(plots.plot_effect, model, feature, X, label) for feature in features]
-    return [draw(plots.plot_effects, model, X, label), *curves] if features else []
+    pos_label = None if validation is None else validation.pos_label
+    curves = [draw(plots.plot_effect, model, feature, X, pos_label) for feature in features]
+    return [draw(plots.plot_effects, model, X, pos_label), *curves] if features else []
 
 
 def _seed(model: RuleClassifier) -> int | None:

@@ -47,7 +47,7 @@ def test_errors_and_rates_are_scikit_learns(scored):
     assert false_negative_rate(batch) == pytest.approx(missed["bad"])
     assert false_positive_rate(batch) == pytest.approx(missed["good"])
     assert false_negative_rate("good")(batch) == pytest.approx(missed["good"])
-    assert false_positive_rate(positive="good")(batch) == pytest.approx(missed["bad"])
+    assert false_positive_rate(pos_label="good")(batch) == pytest.approx(missed["bad"])
 
 
 @pytest.mark.parametrize("column", ["owner", "job"])
