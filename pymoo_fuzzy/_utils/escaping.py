@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -16,6 +16,15 @@ _LATEX = str.maketrans(
         "|": r"\textbar{}",
         "−": "$-$",
         "–": "--",
+        "—": "---",
+        "‘": "{`}",
+        "’": "{'}",
+        "“": "{``}",
+        "”": "{''}",
+        "…": r"\dots{}",
+        "£": r"\pounds{}",
+        "€": r"\texteuro{}",
+        "°": r"$^\circ$",
         "\n": " ",
     }
 )
@@ -47,17 +56,13 @@ _FORMULA = re.compile(r"(?![+-]\d*\.?\d*$)[=+\-@\t\r]")
 
 
 def latex_text(text: str) -> str:
-    """Escape what LaTeX would take for a command."""
-    return text.translate(_LATEX)
-
-
-def latex_ascii(text: str) -> str:
     """Escape text so that it compiles under any engine and preamble.
 
     A character that LaTeX's own fonts lack is written as its code point, such as [U+4E2D].
     """
     spaced_dashes = re.sub("-(?=-)", "-\u200c", unicodedata.normalize("NFC", text))
-    return re.sub(r"[^ -~]", lambda match: _latex_character(match[0]), latex_text(spaced_dashes))
+    escaped = spaced_dashes.translate(_LATEX)
+    return re.sub(r"[^ -~]", lambda match: _latex_character(match[0]), escaped)
 
 
 def _latex_character(character: str) -> str:
@@ -76,9 +81,9 @@ def _latex_character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}]"
 
 
-def latex_tabular(cells: Iterable[Sequence[str]], layout: str) -> str:
-    """Return rows of text, the first of them the heading, as a table that needs no package."""
-    heading, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in cells)
+def latex_tabular(cells: Iterable[Iterable[str]], layout: str) -> str:
+    """Return rows of LaTeX, the first of them the heading, as a table that needs no package."""
+    heading, *rows = (" & ".join(row) + r" \\" for row in cells)
     body = [r"\hline", heading, r"\hline", *rows, r"\hline"]
     return "\n".join([rf"\begin{{tabular}}{{{layout}}}", *body, r"\end{tabular}"])
 

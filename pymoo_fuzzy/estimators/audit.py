@@ -70,7 +70,7 @@ class Audit:
 
     def to_latex(self) -> str:
         """Return a LaTeX fragment that needs no package."""
-        notes = "\n".join(map(latex_text, self._notes)).replace("×", r"$\times$")
+        notes = "\n".join(map(latex_text, self._notes))
         rules = _latex_table(self._rule_cells(), r"lp{0.3\linewidth}p{0.16\linewidth}rrrr")
         labels = _latex_table(self._label_cells(), r"p{0.22\linewidth}lp{0.45\linewidth}")
         return "\n\n\\medskip\n".join(filter(None, [rules, rf"\noindent {notes}", labels])) + "\n"
@@ -115,7 +115,8 @@ def _unknown_lines(base: KnowledgeBase) -> list[str]:
 
 def _latex_table(cells: Sequence[Sequence[str]], layout: str) -> str:
     # A tabular cannot break across pages, nor a name at an underscore, unless it is helped to.
-    starts = range(1, len(cells), _LATEX_ROWS)
-    tables = (latex_tabular([cells[0], *cells[i : i + _LATEX_ROWS]], layout) for i in starts)
+    heading, *rows = ([latex_text(cell) for cell in row] for row in cells)
+    starts = range(0, len(rows), _LATEX_ROWS)
+    tables = (latex_tabular([heading, *rows[i : i + _LATEX_ROWS]], layout) for i in starts)
     small = r"{\noindent\small\setlength{\tabcolsep}{3pt}%"
     return "\n\n".join(f"{small}\n{table}}}" for table in tables).replace(r"\_", r"\_\allowbreak{}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from pymoo_fuzzy._utils.escaping import latex_ascii
+from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
 
 # An underscore inside a word means nothing in Markdown, and reads better bare in a terminal.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]|$~]|^#|(?<![^\W_])_|_(?![^\W_])")
@@ -47,8 +47,8 @@ def as_latex(sections: Iterable[Section]) -> str:
     """A fragment to `\\input`, which needs no package."""
     blocks = []
     for section in sections:
-        blocks += [rf"\subsection*{{{latex_ascii(section.title)}}}"]
-        blocks += map(latex_ascii, section.notes)
+        blocks += [rf"\subsection*{{{latex_text(section.title)}}}"]
+        blocks += map(latex_text, section.notes)
         for table in section.tables:
             for headings, *rows in _split_columns(table, _LATEX_WIDTH, _typeset_length):
                 for start in range(0, len(rows), _LATEX_ROWS):
@@ -68,9 +68,8 @@ def markdown_table(table: Table) -> str:
 
 def latex_table(table: Table) -> str:
     """Return one `tabular`, with names to the left and numbers to the right."""
-    headings, *rows = (" & ".join(map(_latex_cell, row)) + r" \\" for row in table)
-    start = rf"\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}"
-    return "\n".join([start, r"\hline", headings, r"\hline", *rows, r"\hline", r"\end{tabular}"])
+    layout = "l" + "r" * (len(table[0]) - 1)
+    return latex_tabular((map(_latex_cell, row) for row in table), layout)
 
 
 def _markdown_text(text: str) -> str:
@@ -79,12 +78,12 @@ def _markdown_text(text: str) -> str:
 
 
 def _latex_cell(cell: str) -> str:
-    return rf"\textbf{{{latex_ascii(cell)}}}" if isinstance(cell, Bold) else latex_ascii(cell)
+    return rf"\textbf{{{latex_text(cell)}}}" if isinstance(cell, Bold) else latex_text(cell)
 
 
 def _typeset_length(cell: str) -> int:
     """Count a command as one character, and braces and dollars as none."""
-    return len(re.sub(r"[{}$]", "", re.sub(r"\\[a-zA-Z]+", "x", latex_ascii(cell))))
+    return len(re.sub(r"[{}$]", "", re.sub(r"\\[a-zA-Z]+", "x", latex_text(cell))))
 
 
 def _split_columns(table: Table, max_width: int, length: Callable[[str], int]) -> Iterator[Table]:

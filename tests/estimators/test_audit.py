@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE
 
-from pymoo_fuzzy import FuzzyRuleClassifier, Labels, TrainingSet
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, Labels, TrainingSet
 from tests import reference
 
 
@@ -61,3 +61,10 @@ def test_names_stay_text(name, latex, html):
     assert name not in audit.to_latex()
     assert f"{html} is" in audit._repr_html_()
     assert "<b>" not in audit.to_html()
+
+
+def test_latex_needs_no_font_beyond_its_own():
+    X = pd.DataFrame({"âge 中 ≥ £": np.arange(60.0)})
+    latex = ChiClassifier().fit(X, np.arange(60) > 30).audit().to_latex()
+    assert latex.isascii()
+    assert r"\^{a}ge {[}U+4E2D] $\geq$ \pounds{} is" in latex
