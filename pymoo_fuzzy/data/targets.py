@@ -66,6 +66,19 @@ def class_indices(classes: Sequence[Any], y: Any, n_rows: int) -> np.ndarray:
     return np.array([classes.index(label) for label in found.tolist()])[codes]
 
 
+def class_index(parameter: str, label: Any, classes: Sequence[Any]) -> int:
+    """Return the index of the class that a parameter names."""
+    if label not in classes:
+        raise ValueError(f"{parameter}={label!r} is not one of the classes {list(classes)}.")
+    return classes.index(label)
+
+
+def rarest_class(class_sizes: np.ndarray) -> int:
+    """Return the smallest class's index: the last of equals, as 1 is the positive of 0 and 1."""
+    # Sizes are sums of weights, so equal ones may differ by rounding.
+    return int(np.flatnonzero(class_sizes <= class_sizes.min() * (1 + 1e-9))[-1])
+
+
 def target_name(y: Any) -> str | None:
     """Return the name of a column of classes, if it has one."""
     name = getattr(y, "name", None)

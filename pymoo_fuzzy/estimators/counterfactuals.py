@@ -9,6 +9,7 @@ import pandas as pd
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.text import counted, name_text, number_text
+from pymoo_fuzzy.data.targets import class_index
 from pymoo_fuzzy.estimators.explanation_text import MAX_PRINTED_ROWS, cell_text
 from pymoo_fuzzy.fuzzy.what_if import feature_position
 from pymoo_fuzzy.model.counterfactuals import Change, ChangeSearch
@@ -37,8 +38,7 @@ class Counterfactuals:
     ) -> None:
         base = self._base = fitted.model.knowledge_base
         check_integer("max_features", max_features, 1, 2)
-        if to is not None and to not in base.classes:
-            raise ValueError(f"to must be one of the classes {list(base.classes)}; got {to!r}.")
+        goal = None if to is None else class_index("to", to, base.classes)
         if not fitted.profiles.keys() >= set(base.used_features):
             raise ValueError(
                 "This model does not hold its features' training ranges. Fit it again, or pass its "
@@ -53,10 +53,10 @@ class Counterfactuals:
         self._has_fixed = len(free) < len(base.used_features)
         self._before = base.decide(base.probabilities(values))
         self._found, changed = list[Change](), values.copy()
-        for row, class_index in zip(changed, self._before, strict=True):
-            is_other = np.arange(len(base.classes)) != class_index
-            is_wanted = is_other if to is None else np.array([c == to for c in base.classes])
-            change = Change(0) if is_wanted[class_index] else search.smallest(row, is_wanted)
+        codes = np.arange(len(base.classes))
+        for row, decided in zip(changed, self._before, strict=True):
+            is_wanted = codes != decided if goal is None else codes == goal
+            change = Change(0) if is_wanted[decided] else search.smallest(row, is_wanted)
             row[list(change.features)] = change.values
             self._found.append(change)
         self._after = base.decide(base.probabilities(changed))

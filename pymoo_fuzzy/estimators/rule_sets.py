@@ -10,7 +10,7 @@ from sklearn.base import clone
 from pymoo_fuzzy.data.held_out import HeldOutRows
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.tables import as_table, column_keys, column_names_of
-from pymoo_fuzzy.data.targets import class_indices
+from pymoo_fuzzy.data.targets import class_indices, rarest_class
 from pymoo_fuzzy.driver.learner import Learner, Preparation
 from pymoo_fuzzy.driver.rule_sets import column_names
 from pymoo_fuzzy.driver.solver import Solver
@@ -20,7 +20,6 @@ from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.objectives import Objective, Variants, evaluate
 from pymoo_fuzzy.objectives.base import name_of
-from pymoo_fuzzy.objectives.variants import rarest
 
 
 class RuleSetClassifier(RuleClassifier):
@@ -60,7 +59,7 @@ class RuleSetClassifier(RuleClassifier):
         if X is None:
             return front
         rows, state = self._held_out(X, y), self._state()
-        rare_class = rarest(state.model.class_sizes)
+        rare_class = rarest_class(state.model.class_sizes)
         points = (Variants.of(m.knowledge_base, rows, rare_class=rare_class) for m in state.models)
         functions = self._objectives()
         named = zip(column_names(map(name_of, functions)), functions, strict=True)

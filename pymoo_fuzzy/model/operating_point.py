@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_number
+from pymoo_fuzzy.data.targets import class_index, rarest_class
 from pymoo_fuzzy.fuzzy.decisions import Threshold
 from pymoo_fuzzy.model.assessment import Assessment
 
@@ -94,15 +95,8 @@ def positive_class(model: Assessment, pos_label: Any = None) -> int:
     """Return the index of the class named, else of the threshold's, else of the rarest."""
     base = model.knowledge_base
     if pos_label is not None:
-        if pos_label not in base.classes:
-            raise ValueError(f"{pos_label!r} is not one of the classes {list(base.classes)}.")
-        return base.classes.index(pos_label)
+        return class_index("pos_label", pos_label, base.classes)
     return base.threshold.class_index if base.threshold else rarest_class(model.class_sizes)
-
-
-def rarest_class(sizes: np.ndarray) -> int:
-    """Return the smallest class's index: the last of equals, as 1 is the positive of 0 and 1."""
-    return int(np.flatnonzero(sizes == sizes.min())[-1])
 
 
 def round_between(low: float, high: float) -> float:

@@ -9,6 +9,7 @@ from typing import Any, Self, overload
 import numpy as np
 import pandas as pd
 
+from pymoo_fuzzy.data.targets import class_index
 from pymoo_fuzzy.objectives.base import Objective
 from pymoo_fuzzy.objectives.variants import Variants
 
@@ -48,7 +49,7 @@ class ErrorRate:
         return replace(self, pos_label=pos_label)
 
     def _score(self, variants: Variants) -> np.ndarray:
-        index, data = _class_index(variants, self.pos_label), variants.data
+        index, data = _positive_class(variants, self.pos_label), variants.data
         counted = (data.y == index) == self.of_positives
         wrong = (variants.predictions == index) != self.of_positives
         mistakes = variants.count(wrong, counted, 2)[:, 1]
@@ -90,7 +91,7 @@ class EqualOpportunityGap:
 
     def __call__(self, variants: Variants) -> np.ndarray:
         variants = variants.real
-        index, data = _class_index(variants, self.pos_label), variants.data
+        index, data = _positive_class(variants, self.pos_label), variants.data
         groups, names = pd.factorize(data.column(self.column))
         if not 2 <= len(names) <= _MAX_GROUPS:
             raise ValueError(
@@ -105,10 +106,7 @@ class EqualOpportunityGap:
         return np.ptp(found[:, sizes > 0] / sizes[sizes > 0], axis=1)
 
 
-def _class_index(variants: Variants, pos_label: Any) -> int:
+def _positive_class(variants: Variants, pos_label: Any) -> int:
     if pos_label is None:
         return variants.rare_class
-    classes = variants.data.classes.tolist()
-    if pos_label not in classes:
-        raise ValueError(f"The positive class {pos_label!r} is not one of {classes}.")
-    return classes.index(pos_label)
+    return class_index("pos_label", pos_label, variants.data.classes.tolist())

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pymoo_fuzzy._utils.compile import kernel
+from pymoo_fuzzy.data.targets import rarest_class
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
@@ -119,7 +120,11 @@ class Variants:
     @property
     def rare_class(self) -> int:
         """The index of the class with the fewest real rows."""
-        return rarest(self.data.real.class_sizes) if self._rare_class is None else self._rare_class
+        return (
+            rarest_class(self.data.real.class_sizes)
+            if self._rare_class is None
+            else self._rare_class
+        )
 
     def count(self, selected: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
         """Count the `selected` (variants × rows) in each group of rows: variants × groups.
@@ -148,11 +153,6 @@ class Variants:
         if self._knowledge_base is None:
             raise ValueError("Give Variants the knowledge_base, so that they know their sizes.")
         return self._knowledge_base
-
-
-def rarest(class_sizes: np.ndarray) -> int:
-    """Return the index of the smallest class; of equals, the last."""
-    return int(np.flatnonzero(class_sizes <= class_sizes.min() * (1 + 1e-9))[-1])
 
 
 @kernel(fastmath=True)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from pymoo_fuzzy.data.targets import rarest_class
 from pymoo_fuzzy.data.unknown import UnknownValueWarning
 from pymoo_fuzzy.study.fronts import model_front
 from pymoo_fuzzy.study.measures import Scorer
@@ -44,8 +45,7 @@ def _fit_and_score(model: BaseEstimator, train: Table, test: Table) -> dict[str,
     (X_train, y_train), (X_test, y_test) = train, test
     indices, classes = pd.factorize(np.concatenate([y_train, y_test]), sort=True)
     train_true, test_true = np.split(indices, [len(y_train)])
-    counts = np.bincount(indices)
-    minority = int(counts[1] <= counts[0]) if len(classes) == 2 else None
+    minority = rarest_class(np.bincount(indices)) if len(classes) == 2 else None
 
     def class_indices(labels: np.ndarray) -> np.ndarray:
         return pd.Index(classes).get_indexer(np.ravel(labels))

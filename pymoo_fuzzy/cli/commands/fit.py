@@ -14,14 +14,13 @@ from pymoo_fuzzy._utils.sections import figure_text
 from pymoo_fuzzy._utils.text import class_text
 from pymoo_fuzzy.cli.inputs import check_columns, find_class, numbered
 from pymoo_fuzzy.cli.outputs import check_output, is_model, is_page
-from pymoo_fuzzy.data.targets import learn_classes, row_counts
+from pymoo_fuzzy.data.targets import learn_classes, rarest_class, row_counts
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.chi import ChiClassifier
 from pymoo_fuzzy.estimators.interval import IntervalClassifier
 from pymoo_fuzzy.estimators.presets import PRESETS
 from pymoo_fuzzy.files.datasets import read_dataset, read_table
 from pymoo_fuzzy.model.json_format import model_json
-from pymoo_fuzzy.model.operating_point import rarest_class
 
 _DEFAULT_FOLDS = 5
 
