@@ -75,10 +75,11 @@ def read_dataset(
             if not isinstance(table[name].dtype, pd.CategoricalDtype):
                 table[name] = pd.Categorical(respell(table[name], ()))
         # Classes are plain values, so that one which is declared but has no rows is no class.
-        y = table.pop(target)
+        y = table[target].copy()
         if isinstance(y.dtype, pd.CategoricalDtype):
             y = pd.Series(y.to_numpy(), name=target)
-        table = table.drop(columns=list(drop)) if drop else table
+        # `pop` would leave each column in a block of its own, which is slow on a wide table.
+        table = table.drop(columns=[target, *drop])
         if header:
             check_classes(y, header.attributes[target])
             features = [name for name in declared_features(header, target) if name not in drop]
