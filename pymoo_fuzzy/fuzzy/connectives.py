@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pymoo_fuzzy._utils.checks import check_option
+
 _Connective = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 # Each formula stays monotone after rounding, so it keeps the bounds of an interval in order.
@@ -49,6 +51,5 @@ def disjunction(a: ArrayLike, b: ArrayLike, t_conorm: str = "maximum") -> np.nda
 def _apply(
     choices: dict[str, _Connective], parameter: str, name: str, a: ArrayLike, b: ArrayLike
 ) -> np.ndarray:
-    if name not in choices:
-        raise ValueError(f"{parameter} must be one of {', '.join(choices)}; got {name!r}.")
+    check_option(parameter, name, choices)
     return choices[name](np.asarray(a, dtype=float), np.asarray(b, dtype=float))

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy.study.markup import Bold, Table, latex_table, markdown_table
 from pymoo_fuzzy.study.measures import Measure, find_measure
 from pymoo_fuzzy.study.statistics import dataset_means, dataset_statistic
@@ -31,8 +32,7 @@ def format_table(
     -------
     str
     """
-    if markup not in ("latex", "markdown"):
-        raise ValueError(f'markup must be "latex" or "markdown"; got {markup!r}.')
+    check_option("markup", markup, ("latex", "markdown"))
     table = dataset_table(results, find_measure(results, measure, smaller_is_better))
     return latex_table(table) if markup == "latex" else markdown_table(table)
 

@@ -24,5 +24,5 @@ def test_axioms_and_de_morgan(t_norm, t_conorm):
 
 
 def test_an_unknown_name_lists_the_choices():
-    with pytest.raises(ValueError, match="t_norm must be one of minimum, product"):
+    with pytest.raises(ValueError, match="t_norm must be one of 'minimum', 'product'"):
         conjunction(0, 1, "maximum")
