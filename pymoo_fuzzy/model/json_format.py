@@ -11,9 +11,10 @@ from typing import Any
 
 from pymoo_fuzzy._utils.atomic import write_atomically
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
-from pymoo_fuzzy.model.document import Reader, Writer, require
 from pymoo_fuzzy.model.fitted import Fitted
+from pymoo_fuzzy.model.reader import Reader, require
 from pymoo_fuzzy.model.saved_settings import from_json, to_json
+from pymoo_fuzzy.model.writer import Writer
 
 FORMAT, VERSION = "pymoo-fuzzy model", 2
 

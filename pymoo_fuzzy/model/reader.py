@@ -1,8 +1,7 @@
-"""A fitted state as plain JSON values, and back. `Writer` and `Reader` mirror each other."""
+"""A fitted state from the JSON values that `Writer` made of it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from math import isfinite
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,113 +17,10 @@ from pymoo_fuzzy.limits import MAX_CLASSES, MAX_FEATURES
 from pymoo_fuzzy.model.assessment import Assessment
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import OperatingPoint
+from pymoo_fuzzy.model.writer import STYLE_FIELDS
 
 _CLASS_TYPES = {"str", "object", "bool", *(np.dtype(code).name for code in "bhilqBHILQefd")}
-_STYLE = ("target", "t_norm", "reasoning", "log_odds")
-# Stands for the categories of a column that only a run's rejected rules name.
-_WITHHELD = "(not saved)"
 _OPEN_CORNERS = (-np.inf, -np.inf, np.inf, np.inf)
-
-
-class Writer:
-    """Writes a fitted state. The categories of unused columns, which can be names, are left out."""
-
-    def __init__(self, fitted: Fitted) -> None:
-        self.fitted, self.partitions = fitted, fitted.model.knowledge_base.partitions
-        self.used = used = fitted.used_features
-        self.withheld = {f for f, p in enumerate(self.partitions) if not (p.numeric or f in used)}
-        self.in_runs = {c.feature for run in fitted.runs for r in run.rules for c in r.conditions}
-
-    def document(self) -> dict[str, Any]:
-        fitted, base, kind = (
-            self.fitted,
-            self.fitted.model.knowledge_base,
-            self.fitted.classes.dtype,
-        )
-        others = fitted.models[: fitted.point] + fitted.models[fitted.point + 1 :]
-        return {
-            **{name: getattr(base, name) for name in _STYLE},
-            "classes": list(base.classes),
-            "class_type": "str" if kind.kind == "U" else kind.name,
-            "class_sizes": fitted.model.class_sizes.tolist(),
-            **self.model(fitted.model),
-            "features": [self.feature(f, partition) for f, partition in enumerate(self.partitions)],
-            "profiles": [
-                {"feature": self.partitions[feature].name, **profile._asdict()}
-                for feature, profile in fitted.profiles.items()
-                if feature in self.used
-            ],
-            "curves": [
-                {"condition": self.condition(condition), "degrees": base.curves[condition]}
-                for condition in base.conditions
-                if condition in base.curves
-            ],
-            "from_frame": fitted.from_frame,
-            "has_names": fitted.has_names,
-            "fitted_by": fitted.fitted_by,
-            "operating_point": fitted.operating_point and asdict(fitted.operating_point),
-            "point": fitted.point,
-            "objectives": dict(fitted.objectives),
-            "other_models": [self.model(model) for model in others],
-            "runs": [self.run(run) for run in fitted.runs],
-        }
-
-    def model(self, model: Assessment) -> dict[str, Any]:
-        base, evidence = model.knowledge_base, model.evidence
-        written = {condition: self.condition(condition) for condition in base.conditions}
-        rows = zip(base.rules, evidence.coverage.tolist(), evidence.shares.T.tolist(), strict=True)
-        slopes, intercepts = base.risk or ((), ())
-        return {
-            "rules": [
-                {
-                    "if": [written[condition] for condition in rule.conditions],
-                    "then": base.classes[rule.consequent],
-                    "weight": rule.weight,
-                    "coverage": coverage,
-                    "shares": shares,
-                }
-                for rule, coverage, shares in rows
-            ],
-            "baseline": base.baseline,
-            "means": [
-                {"condition": words, "mean": base.means[condition]}
-                for condition, words in written.items()
-                if condition in base.means
-            ],
-            "risk_slopes": slopes,
-            "risk_intercepts": intercepts,
-            "threshold": base.threshold and base.threshold._asdict(),
-            "balanced_accuracy": model.balanced_accuracy,
-            "tuned_features": [
-                self.feature(feature, partition)
-                for feature, partition in enumerate(base.partitions)
-                if partition != self.partitions[feature]
-            ],
-        }
-
-    def feature(self, feature: int, partition: Partition) -> dict[str, Any]:
-        fields = {"kind": "numeric" if partition.numeric else "categorical", **asdict(partition)}
-        if feature in self.withheld:
-            fields["labels"] = [_WITHHELD] if feature in self.in_runs else []
-        if partition.numeric:
-            fields["trapezoids"] = [_without_infinity(shape) for shape in fields["trapezoids"]]
-        return fields
-
-    def condition(self, condition: AnyCondition) -> list[Any]:
-        partition = self.partitions[condition.feature]
-        if isinstance(condition, Trapezoid):
-            return [partition.name, *_without_infinity(condition.corners())]
-        if condition.labels and condition.feature in self.withheld:
-            return [partition.name, _WITHHELD]
-        return [partition.name, *(partition.labels[label] for label in condition.labels)]
-
-    def run(self, run: Run) -> dict[str, Any]:
-        rules = [
-            {"if": list(map(self.condition, rule.conditions)), "class_index": rule.consequent}
-            for rule in run.rules
-        ]
-        fields = {**run._asdict(), "rules": rules}
-        return {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in fields.items()}
 
 
 class Reader:
@@ -150,7 +46,7 @@ class Reader:
         flags = [document[name] for name in ("from_frame", "has_names", "log_odds")]
         require(all(isinstance(flag, bool) for flag in flags), "a flag is not true or false")
         curves = {self.condition(c["condition"]): tuple(c["degrees"]) for c in document["curves"]}
-        style = {name: document[name] for name in _STYLE}
+        style = {name: document[name] for name in STYLE_FIELDS}
         empty = KnowledgeBase(tuple(self.partitions), self.classes.tolist(), curves=curves, **style)
         others, objectives = document["other_models"], document["objectives"]
         require(type(point) is int and 0 <= point <= len(others), "point is not on the front")
@@ -261,10 +157,6 @@ def _numbers(part: dict[str, Any], name: str, *shape: int) -> np.ndarray:
     valid = numbers.shape == shape and (np.abs(numbers) <= 1e300).all()
     require(valid, f"{name} must be finite numbers of the shape {shape}")
     return numbers
-
-
-def _without_infinity(corners: Sequence[float]) -> list[float | None]:
-    return [corner if isfinite(corner) else None for corner in corners]
 
 
 def _with_infinity(corners: Sequence[float | None]) -> Any:
