@@ -10,7 +10,7 @@ import pandas as pd
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.text import counted, name_text, number_text
 from pymoo_fuzzy.data.targets import class_index
-from pymoo_fuzzy.estimators.explanation_text import MAX_PRINTED_ROWS, cell_text
+from pymoo_fuzzy.estimators.explanation_text import MAX_PRINTED_ROWS
 from pymoo_fuzzy.fuzzy.what_if import feature_position
 from pymoo_fuzzy.model.counterfactuals import Change, ChangeSearch
 from pymoo_fuzzy.model.fitted import Fitted
@@ -83,8 +83,8 @@ class Counterfactuals:
 
     def _supposing(self, row: int, feature: int, value: float) -> str:
         partition = self._base.partitions[feature]
-        new = number_text(value) if partition.numeric else cell_text(partition, value)
-        old = cell_text(partition, self._values[row, feature])
+        new = number_text(value) if partition.numeric else partition.cell_text(value)
+        old = partition.cell_text(self._values[row, feature])
         return f"{name_text(partition.name)} were {new} instead of {old}"
 
     def _none_found(self) -> str:

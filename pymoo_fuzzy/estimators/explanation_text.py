@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pymoo_fuzzy._utils.text import counted, digits_apart, name_text, number_text, value_text
+from pymoo_fuzzy._utils.text import counted, digits_apart, name_text, number_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Partition
+from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import describe_condition
 
 if TYPE_CHECKING:
@@ -81,16 +81,7 @@ def fact_text(partition: Partition, value: float) -> str:
     """Return a feature with an encoded value, such as "debt = 52"."""
     name = name_text(partition.name)
     relation = "is" if partition.unknown(np.array(value)) else "="
-    return f"{name} {relation} {cell_text(partition, value)}"
-
-
-def cell_text(partition: Partition, value: float) -> str:
-    """Return an encoded value as the user would write it."""
-    if partition.unknown(np.array(value)):
-        return "missing" if np.isnan(value) else "a category not seen in training"
-    if isinstance(partition, CategoricalPartition):
-        return partition.names((int(value),))[0]
-    return value_text(value)
+    return f"{name} {relation} {partition.cell_text(value)}"
 
 
 def share_meaning(base: KnowledgeBase, is_shapley: bool) -> str:

@@ -15,7 +15,7 @@ from pymoo_fuzzy.export.expressions import (
     call,
 )
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition
+from pymoo_fuzzy.fuzzy.partitions import Corners
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
 from pymoo_fuzzy.fuzzy.terms import Curve, curve_scale, slopes
 
@@ -45,7 +45,7 @@ def curve_place(
     """Return where a value lies among the points of a condition's curve, if it has one."""
     partition, curve = value.partition, knowledge_base.curves.get(condition)
     tuned, untuned = condition.corners(partition), condition.corners(partition, False)
-    if not (curve and tuned and untuned and isinstance(partition, NumericPartition)):
+    if not (curve and tuned and untuned and partition.numeric):
         return None
     side = 0 if isfinite(tuned[0]) else 3
     move, knots = tuned[side] - untuned[side], curve_scale(condition, partition)[0]

@@ -10,7 +10,7 @@ import numpy as np
 from pymoo_fuzzy._utils.checks import check_number, check_option
 from pymoo_fuzzy.fuzzy.interval_sets import Interval, IntervalSet, tizhoosh
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import MAX_WIDTH, NumericPartition
+from pymoo_fuzzy.fuzzy.partitions import MAX_WIDTH
 from pymoo_fuzzy.fuzzy.sets import FuzzySet, gaussian, singleton
 from pymoo_fuzzy.fuzzy.similarity import MEASURES
 from pymoo_fuzzy.fuzzy.terms import Curve, curve_scale
@@ -74,9 +74,7 @@ class IntervalMatching:
     def widen(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
         """Return the same rules with interval-valued labels, matched in this way."""
         partitions = [
-            replace(p, widths=(self.width,) * len(p.labels))
-            if isinstance(p, NumericPartition)
-            else p
+            replace(p, widths=(self.width,) * len(p.labels)) if p.numeric else p
             for p in knowledge_base.partitions
         ]
         return self.tabulate(replace(knowledge_base, partitions=tuple(partitions)))
@@ -88,7 +86,7 @@ class IntervalMatching:
         shapes = {}
         for condition in {c for rule in knowledge_base.rules for c in rule.conditions}:
             partition = knowledge_base.partitions[condition.feature]
-            if isinstance(partition, NumericPartition) and not condition.asks_if_missing:
+            if partition.numeric and not condition.asks_if_missing:
                 knots, core = curve_scale(condition, partition)
                 width = partition.widths[condition.anchor(partition)] if partition.peaks else 0.0
                 shapes[condition] = len(knots), core, width

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 from math import inf, isfinite
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_number
-from pymoo_fuzzy._utils.text import name_text
+from pymoo_fuzzy._utils.text import name_text, value_text
 from pymoo_fuzzy.limits import MAX_CATEGORIES, MAX_LABELS, MAX_MAGNITUDE
 
 #: Where a trapezoid starts, becomes fully true, stops being so, and ends. Open sides are infinite.
@@ -49,7 +49,7 @@ class NumericPartition:
     shifts: tuple[float, ...] = ()
     widths: tuple[float, ...] = ()
     trapezoids: tuple[Corners, ...] = ()
-    numeric: ClassVar[bool] = True
+    numeric: ClassVar[Literal[True]] = True
     ordered: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
@@ -126,6 +126,10 @@ class NumericPartition:
             return name
         return f"at most {name}" if labels[0] == 0 else f"at least {name}"
 
+    def cell_text(self, value: float) -> str:
+        """Return an encoded value as the user would write it."""
+        return "missing" if np.isnan(value) else value_text(value)
+
     def unknown(self, values: np.ndarray) -> np.ndarray:
         """Return which encoded values say nothing: the gaps."""
         return np.isnan(values)
@@ -152,10 +156,13 @@ class CategoricalPartition:
     name: str
     labels: tuple[str, ...]
     ordered: bool = False
-    numeric: ClassVar[bool] = False
+    numeric: ClassVar[Literal[False]] = False
 
     def __post_init__(self) -> None:
         _check_labels(self, MAX_CATEGORIES)
+
+    def corners(self, labels: tuple[int, ...], tuned: bool = True) -> None:
+        """Return None: categories are crisp, and have no trapezoid."""
 
     def positions(self, values: np.ndarray) -> np.ndarray:
         """Return where values lie among the labels, which is their code."""
@@ -187,6 +194,12 @@ class CategoricalPartition:
         """Return categories as they are printed: in their own order, or else alphabetically."""
         texts = [self.labels[label] for label in labels]
         return [name_text(t, _UNCLEAR_CATEGORY) for t in (texts if self.ordered else sorted(texts))]
+
+    def cell_text(self, value: float) -> str:
+        """Return an encoded value as the user would write it."""
+        if np.isnan(value):
+            return "missing"
+        return self.names((int(value),))[0] if value >= 0 else "a category not seen in training"
 
     def unknown(self, values: np.ndarray) -> np.ndarray:
         """Return which encoded values say nothing: gaps, and categories not seen in training."""

@@ -30,9 +30,7 @@ class Condition(NamedTuple):
 
     def corners(self, partition: Partition, tuned: bool = True) -> Corners | None:
         """Return the trapezoid in the feature's own units, or None for a crisp condition."""
-        if self.labels and isinstance(partition, NumericPartition):
-            return partition.corners(self.labels, tuned)
-        return None
+        return partition.corners(self.labels, tuned) if self.labels else None
 
     def anchor(self, partition: NumericPartition) -> int:
         """Return the label whose interval width this condition takes."""

@@ -115,7 +115,7 @@ def _tabulated(
     """Return a condition's kind, and the knots and degrees that it is looked up in."""
     if condition.asks_if_missing:
         return kernels.IS_MISSING, [], []
-    if isinstance(partition, NumericPartition):
+    if partition.numeric:
         if curve is None:
             return kernels.TRAPEZOID, [], []
         return kernels.CURVE, curve_scale(condition, partition)[0], [*curve, *curve[-1:]]

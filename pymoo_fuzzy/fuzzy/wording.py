@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pymoo_fuzzy._utils.text import name_text, number_text
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
 from pymoo_fuzzy.fuzzy.parsing import NUMBER, parse_number
-from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, Corners
+from pymoo_fuzzy.fuzzy.partitions import Corners
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, describe_condition
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def unknown_lines(base: "KnowledgeBase") -> list[str]:
     )
     lines = [f"{MEANS}{'; '.join(degrees)}."]
     for partition in (base.partitions[feature] for feature in base.used_features):
-        if isinstance(partition, CategoricalPartition) and partition.labels != ("False", "True"):
+        if not partition.numeric and partition.labels != ("False", "True"):
             names = partition.names(tuple(range(len(partition.labels))))
             order = ", in order," if partition.ordered else ""
             lines.append(

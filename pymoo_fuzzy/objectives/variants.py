@@ -9,7 +9,6 @@ from pymoo_fuzzy._utils.compile import kernel
 from pymoo_fuzzy.data.targets import rarest_class
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 
 
 class Variants:
@@ -50,7 +49,7 @@ class Variants:
         knowledge_base: KnowledgeBase, data: TrainingSet, *, rare_class: int | None = None
     ) -> "Variants":
         """Return one classifier as a batch of one, so that any objective can score it on `data`."""
-        numeric = (p for p in knowledge_base.partitions if isinstance(p, NumericPartition))
+        numeric = (p for p in knowledge_base.partitions if p.numeric)
         shifts = [shift for partition in numeric for shift in partition.shifts]
 
         def probabilities(rows: TrainingSet) -> np.ndarray:

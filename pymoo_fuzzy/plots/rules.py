@@ -11,7 +11,7 @@ from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
+from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
 from pymoo_fuzzy.fuzzy.terms import curve_scale
 from pymoo_fuzzy.plots import _inputs, _style
@@ -136,7 +136,7 @@ def _draw_strip(
     ax: Axes, cell: Rectangle, partition: Partition, conditions: list[AnyCondition], colour: Any
 ) -> None:
     """Mark where, from low to high, numeric conditions hold fully."""
-    if not isinstance(partition, NumericPartition) or any(c.asks_if_missing for c in conditions):
+    if not partition.numeric or any(c.asks_if_missing for c in conditions):
         return
     knots = sorted({knot for c in conditions for knot in curve_scale(c, partition)[0]})
     cores = [corners[1:3] for c in conditions if (corners := c.corners(partition, False))]
