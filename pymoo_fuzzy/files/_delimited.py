@@ -17,6 +17,7 @@ from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import HEAD_ROWS, Grid, find_header, is_blank
 from pymoo_fuzzy.files._quoting import quote
 from pymoo_fuzzy.files._sizes import check_width
+from pymoo_fuzzy.files._stray_quotes import check_quotes, find_swallowed_rows
 from pymoo_fuzzy.limits import MAX_ROW_BYTES
 
 # On a tie the first wins: commas also occur inside numbers and names.
@@ -25,8 +26,6 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([ -~\t])"?[,;\t ]*\s*', re.IGNORECASE)
 # The head of a very wide file is cut to about this size, but never to fewer lines.
 _HEAD_CHARACTERS = 200_000
 _MIN_HEAD_LINES = 8
-_QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
-_QUOTED_ON_ONE_LINE = r'"[^"\r\n]*+(?:""[^"\r\n]*+)*+"'
 
 
 def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
@@ -44,7 +43,7 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
     header = expected.spell(head[header_line])
     later = (line for line, _ in _split(lines, separator) if line > header_line)
     first_line = next(later, len(lines) + 1)
-    _checked("".join(lines[header_line - 1 : first_line - 1]).encode(), separator, header_line)
+    check_quotes("".join(lines[header_line - 1 : first_line - 1]).encode(), separator, header_line)
     below = [cells for line, cells in head.items() if line > header_line]
     # With commas, the extra cell could as well come from a decimal comma.
     if below and separator != "," and _lacks_row_names(header, below, lines[first_line - 1]):
@@ -56,7 +55,7 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
     def body() -> bytes:
         with path.open("rb") as file:
             file.seek(len("".join(written[: first_line - 1]).encode()))
-            return _checked(file.read(), separator, first_line)
+            return check_quotes(file.read(), separator, first_line)
 
     def locate(row: int) -> str:
         if row < 0:
@@ -65,7 +64,13 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
         starts = (line for line, cells in _split(text, separator) if cells or len(header) == 1)
         return f"line {first_line - 1 + next(islice(starts, row, None))}"
 
-    cells = _parse(body(), separator, header, locate)
+    rows = body()
+    cells = _parse(rows, separator, header, locate)
+    if b'"' in rows and (row := find_swallowed_rows(cells, separator)) is not None:
+        raise ValueError(
+            f"{locate(row)}: a quoted cell runs over lines that look like rows of the table; "
+            "remove the stray quotes, or the line breaks in that cell"
+        )
     # Where the comma is not the separator, it may well be the decimal mark.
     return Grid(header, cells, locate, "." if separator == "," else None)
 
@@ -111,26 +116,6 @@ def _lacks_row_names(header: list[str], below: list[list[str]], first_line: str)
     """Recognise R's write.table, which starts each row with a quoted name that has no heading."""
     names = {cells[0] for cells in below if len(cells) == len(header) + 1 and cells[-1]}
     return first_line.startswith('"') and len(names) == len(below)
-
-
-def _checked(text: bytes, separator: str, first_line: int) -> bytes:
-    """Refuse an open quote, which swallows rows; remove spaces that hide a quote from Arrow."""
-    if not text.isascii():
-        text.decode()  # raises if it is not UTF-8
-    inside_cell = rf"[^{re.escape(separator)}\r\n]"
-    has_quotes = b'"' in text
-    if separator == " " or (has_quotes and b' "' in text):
-        text = re.sub(rf"(?<!{inside_cell})(?: *+({_QUOTED})| ++)".encode(), rb"\1", text)
-    sound = (
-        r'[^"]++'
-        rf'|(?<={inside_cell})"'  # as in 12" pipe
-        rf"|{_QUOTED_ON_ONE_LINE}"
-        rf"|{_QUOTED} *(?!{inside_cell})"
-    )
-    if has_quotes and (unclosed := re.match(f'(?:{sound})*+"'.encode(), text)):
-        line = first_line + len(unclosed[0].splitlines()) - 1
-        raise ValueError(f"line {line}: a quote is never closed; close or remove it")
-    return text
 
 
 def _parse(

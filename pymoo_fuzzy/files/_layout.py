@@ -14,7 +14,7 @@ from pymoo_fuzzy.files._quoting import quote, quote_all
 # The layout of a table is judged from this many rows that are not empty.
 HEAD_ROWS = 200
 
-_NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
+NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
 
 
 @dataclass
@@ -93,12 +93,12 @@ def _only_names(row: list[str], below: list[list[str]]) -> bool:
     last = max(position for position, cell in enumerate(row) if cell)
     # A row that is wider than all the rows below it is a ragged one.
     is_ragged = all(len(other) <= last for other in below)
-    return not (is_ragged or any(map(_NUMBER.fullmatch, row)) or _recurring(row, below))
+    return not (is_ragged or any(map(NUMBER.fullmatch, row)) or _recurring(row, below))
 
 
 def _like_data(row: list[str], below: list[list[str]]) -> bool:
-    numbers = list(filter(_NUMBER.fullmatch, row))
-    words = [cell for cell in row if cell and not _NUMBER.fullmatch(cell)]
+    numbers = list(filter(NUMBER.fullmatch, row))
+    words = [cell for cell in row if cell and not NUMBER.fullmatch(cell)]
     if not words:
         return numbers != [str(i) for i in range(len(numbers))]
     # Years and wavelengths are numbers too, but they come in order.

@@ -168,6 +168,8 @@ def test_headers(write, text, names):
         ("a,b\nx,y\np,q,r\nx,y", "line 3: expected 2 values as in the header, found 3"),
         ("a,b\n" + "1,x\n" * 300 + "1,5,x", "line 302: expected 2 values"),
         ('a,b\n1,x\n2,"y\n3,x\n', "line 3: a quote is never closed"),
+        ('a,b,c\n1,x,u\n2,"y,v\n3,x,u\n4,12",v\n', "line 3: a quoted cell runs over lines"),
+        ("a;b\r\n" + "1;x\r\n" * 300 + '2;"y\r\n\r\n3;x"', "line 302: a quoted cell runs over"),
         ("a,b\n" + "1,x\n" * 300 + '2,"y\n3,x\n', "line 302: a quote is never closed"),
         ('a,b,c\n1,"x",u\n2,"y,u\n3,"x",v\n', "line 3: a quote is never closed"),
         ("a,b\r\n" + '1,"x"\r\n' * 300 + '2,"y\r\n3,"x"', "line 302: a quote is never closed"),
@@ -340,3 +342,10 @@ def test_verbatim_and_categorical_columns(tmp_path, suffix):
         read_table(path, verbatim=["ky"])
     with pytest.raises(ValueError, match="no column 'sight'"):
         read_dataset(path, drop=["key"], categorical=["sight"])
+
+
+def test_an_address_with_as_many_commas_as_a_row_is_one_cell(tmp_path):
+    address = "12 High St, Flat 2\nLondon, UK"
+    path = tmp_path / "addresses.csv"
+    path.write_bytes(f'n,address,class\n1,"{address}",x\n2,none,y\n3,none,x\n'.encode())
+    assert read_dataset(path)[0]["address"].tolist() == [address, "none", "none"]
