@@ -9,6 +9,7 @@ import pandas as pd
 
 from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
 from pymoo_fuzzy._utils.sections import figure_text, html_table, text_table
+from pymoo_fuzzy._utils.text import class_text
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import describe_condition
@@ -58,13 +59,13 @@ class Audit:
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
         self._named_labels = self.labels.loc[is_named, ["feature", "label", "meaning"]]
         self._target = base.target
-        sizes = zip(base.classes, model.class_sizes, strict=True)
+        sizes = zip(map(class_text, base.classes), model.class_sizes, strict=True)
         self._notes = [
             *([] if all(is_named) else [wording.RAMPS]),
             *([wording.INTERVALS] if base.curves else []),
             *wording.reasoning_lines(base),
             *_unknown_lines(base),
-            f"Training rows: {', '.join(f'{size:,.0f} {name}' for name, size in sizes)}. "
+            f"Training rows: {', '.join(f'{size:,.0f} of {name}' for name, size in sizes)}. "
             "Coverage is a rule's mean firing on them.",
         ]
 

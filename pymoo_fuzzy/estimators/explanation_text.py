@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pymoo_fuzzy._utils.text import counted, digits_apart, name_text, number_text
+from pymoo_fuzzy._utils.text import class_text, counted, digits_apart, name_text, number_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import describe_condition
@@ -40,7 +40,7 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
     for row, (name, rival, margin, average, note, predicted) in enumerate(
         zip(why.predictions.index, *columns, strict=True)
     ):
-        lines = _reason_lines(base, values[row], shares[:, row], name_text(predicted))
+        lines = _reason_lines(base, values[row], shares[:, row], class_text(predicted))
         lines += note_lines(note)
         lines.append(margin_line(base, predicted, rival, margin, average))
         lines += decision_lines(base, probabilities[row], risks[row])
@@ -53,7 +53,7 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
                 parts.append(counted(hidden, "more condition"))
             lines.append(
                 f"R{number:.0f} adds {firing * rule.weight:.3g} to "
-                f"{name_text(base.classes[rule.consequent])}: {' AND '.join(parts)}"
+                f"{class_text(base.classes[rule.consequent])}: {' AND '.join(parts)}"
             )
         if len(own) > _MAX_RULES:
             lines.append(f"... and {counted(len(own) - _MAX_RULES, 'weaker rule')}.")
@@ -101,8 +101,9 @@ def margin_line(
     """Return the two margins between which the shares lie."""
     unit, digits = "Log-odds" if base.log_odds else "Lead in votes", digits_apart(margin, average)
     return (
-        f"{unit} of {name_text(predicted)} over {name_text(rival)}: {number_text(margin, digits)}, "
-        f"against {number_text(average, digits)} for the average row."
+        f"{unit} of {class_text(predicted)} over {class_text(rival)}: "
+        f"{number_text(margin, digits)}, against {number_text(average, digits)} "
+        "for the average row."
     )
 
 
@@ -112,7 +113,7 @@ def decision_lines(base: KnowledgeBase, probabilities: np.ndarray, risks: np.nda
 
     def listed(figures: np.ndarray, digits: int) -> str:
         return ", ".join(
-            f"{_percent(figures[k], digits)} for {name_text(base.classes[k])}" for k in order
+            f"{_percent(figures[k], digits)} for {class_text(base.classes[k])}" for k in order
         )
 
     digits = digits_apart(*probabilities[order[:2]])
@@ -127,7 +128,7 @@ def decision_lines(base: KnowledgeBase, probabilities: np.ndarray, risks: np.nda
     class_index, cut = base.threshold
     risk, digits = risks[class_index], digits_apart(risks[class_index], cut)
     line = (
-        f"The risk of {name_text(base.classes[class_index])} is {_percent(risk, digits)}, which "
+        f"The risk of {class_text(base.classes[class_index])} is {_percent(risk, digits)}, which "
         f"{'reaches' if risk >= cut else 'is below'} the operating point of {_percent(cut, digits)}"
     )
     if risk >= cut or len(base.classes) == 2:

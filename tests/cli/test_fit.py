@@ -72,7 +72,7 @@ def test_the_weights_in_a_file_count(table, run, capsys):
     Path("w.arff").write_text(header + "0,a,{5}\n1,a\n9,b,{2}\n10,b\n")
     assert main(["fit", "w.arff", "--method", "chi", "--out", "m.json"]) == 0
     out, err = capsys.readouterr()
-    assert "Training rows: 6 a, 3 b" in out
+    assert "Training rows: 6 of a, 3 of b" in out
     assert not err
     assert "9 rows, of which 3 are b" in " ".join(run("validate m.json w.arff").split())
 

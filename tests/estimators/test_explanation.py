@@ -146,3 +146,12 @@ def test_below_the_operating_point_the_likeliest_class_is_the_rival():
     why = fitted.with_threshold(risk=1, pos_label="b").explain([[0.6]])
     assert (why.predictions[0], why.rivals[0]) == ("c", "b")
     assert "is below the operating point of 100%.\n  So the likeliest other class" in str(why)
+
+
+def test_a_numeric_class_is_not_read_as_a_figure():
+    rows, y = tables.blobs(20, 30)
+    fitted = FuzzyRuleClassifier(random_state=0).fit(rows, y)
+    assert "Training rows: 30 of class 0, 20 of class 1." in str(fitted.audit())
+    text = str(fitted.with_threshold(risk=0.5).explain(rows[:1]))
+    for words in ("For class 1:", "Log-odds of class 1 over class 0:", "The risk of class 1 is"):
+        assert words in text
