@@ -47,10 +47,15 @@ def as_classes(model: RuleClassifier, column: pd.Series) -> np.ndarray:
 
 def find_class(option: str, text: str | None, classes: Iterable[Any]) -> Any:
     """Return the class that an option names, or None if it was not given."""
-    by_text = {category_text(label): label for label in classes}
-    if text is not None and text not in by_text:
-        raise ValueError(f"{option} names {text!r}, but the classes are {list(by_text)}.")
-    return None if text is None else by_text[text]
+    if text is None:
+        return None
+    labels = list(classes)
+    texts = [category_text(label) for label in labels]
+    # The file may spell it TRUE or 1.0, and so may its user.
+    (code,), _ = match_categories(pd.Series([text]), option, texts)
+    if not code >= 0:
+        raise ValueError(f"{option} names {text!r}, but the classes are {texts}.")
+    return labels[int(code)]
 
 
 def check_columns(option: str, names: Iterable[str], columns: Collection[str]) -> None:

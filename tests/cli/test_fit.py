@@ -96,3 +96,11 @@ def test_rows_in_messages_count_from_1(column, cell, table, run):
         commands += ["predict m.json t.parquet", "explain m.json t.parquet"]
     for command in commands:
         assert "row 3" in run(command, code=1)
+
+
+@pytest.mark.parametrize(("no", "yes", "label"), [("FALSE", "TRUE", True), ("0.0", "1.0", 1)])
+def test_options_name_a_class_as_the_file_spells_it(no, yes, label, table, run):
+    Path("t.csv").write_text("x,y\n" + f"1,{no}\n5,{yes}\n6,{yes}\n" * 15)
+    run(f"fit t.csv --out m.json --positive {yes} --cost {yes}=3 --risk 0.5")
+    model = load_model("m.json")
+    assert (model.class_weight, model.fitted_.operating_point.pos_label) == ({label: 3}, label)
