@@ -1,6 +1,7 @@
 """Turn the cells of a CSV, TSV, Excel or Parquet file into a frame."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.data.cells import CellError, type_cells
 from pymoo_fuzzy.data.numerals import to_integers_if_whole
 from pymoo_fuzzy.files._expected import ExpectedColumns
@@ -30,6 +32,8 @@ def trim(grid: Grid, expected: ExpectedColumns) -> Grid:
     # A missing value in a single column looks just like a blank line.
     if len(header) > 1 and not is_row.all():
         cells = cells.filter(is_row)
+        if expected.needed is not None:
+            _warn_of_skipped_rows(is_row, grid)
     places = np.append(np.flatnonzero(is_row | (len(header) == 1)), -1)
     trimmed = replace(grid, header=header, cells=cells, locate=lambda i: grid.locate(places[i]))
     if len(cells):
@@ -101,6 +105,18 @@ def _filled(column: pa.ChunkedArray) -> np.ndarray:
     if column.type == pa.string():
         return np.array(pc.invert(pc.utf8_is_space(column)).fill_null(False))
     return np.array(column.is_valid())
+
+
+def _warn_of_skipped_rows(is_row: np.ndarray, grid: Grid) -> None:
+    """Answers are often pasted beside their rows, which an empty row among them would shift."""
+    skipped = np.flatnonzero(~np.trim_zeros(is_row, "b"))
+    if len(skipped):
+        warnings.warn(
+            f"Skipped {counted(len(skipped), 'empty row')} within the table, from "
+            f"{grid.locate(int(skipped[0]))} on. Match the answers to their rows by an identifier, "
+            "not by position.",
+            stacklevel=2,
+        )
 
 
 def _refuse_repeated_header(grid: Grid) -> None:

@@ -114,3 +114,13 @@ def test_a_workbook_is_replaced_only_on_request(model, run):
     run("export m.json --out mine.xlsx --rows 3 --overwrite")
     sheets = pd.read_excel("mine.xlsx", sheet_name=None, header=None).values()
     assert any("prediction" in sheet.to_numpy() for sheet in sheets)
+
+
+@pytest.mark.parametrize(("name", "place"), [("new.csv", "line 4"), ("new.xlsx", "row 4")])
+def test_predict_says_that_an_empty_row_shifts_the_answers(name, place, model, table, capsys):
+    rows = table.reindex([1, 2, -1, 3, -2])
+    (rows.to_csv if name.endswith("csv") else rows.to_excel)(name, index=False)
+    assert main(["predict", "m.json", name]) == 0
+    out, err = capsys.readouterr()
+    assert len(as_text(out)) == 3
+    assert f"Skipped 1 empty row within the table, from {place} on" in err
