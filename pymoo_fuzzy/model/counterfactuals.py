@@ -1,7 +1,6 @@
 """Search for the smallest change to a row that turns the model's decision."""
 
-from collections.abc import Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -51,43 +50,68 @@ class ChangeSearch:
         if self._max_features == 1:
             return best
         promising = sorted(reach, key=lambda feature: -reach[feature])[:MAX_PAIRED]
-        for pair in combinations(promising, 2):
-            best = min(best, self._paired(row, is_wanted, pair, distances, best.size))
+        for place, first in enumerate(promising[:-1], 1):
+            # A sample may overshoot, so those a little above the best are worth refining.
+            limit = best.size + _SECOND_FEATURE
+            for found in self._sampled(row, is_wanted, first, promising[place:], distances, limit):
+                if found.size < best.size + _SECOND_FEATURE:
+                    best = min(best, self._refined(row, is_wanted, found, distances))
         return best
 
-    def _paired(
+    def _sampled(
         self,
         row: np.ndarray,
         is_wanted: np.ndarray,
-        pair: tuple[int, int],
+        first: int,
+        partners: list[int],
         distances: Mapping[int, np.ndarray],
         limit: float,
+    ) -> Iterator[Change]:
+        """Pair samples of `first` with each partner's in one batch; yield each pair's least."""
+        own, others = self._options[first], [self._options[feature] for feature in partners]
+        owners = np.repeat(np.arange(len(partners)), [len(other.sample) for other in others])
+        values = np.concatenate([other.values[other.sample] for other in others])
+        steps = np.concatenate([distances[f][self._options[f].sample] for f in partners])
+        sizes = distances[first][own.sample, None] + steps + _SECOND_FEATURE
+        i, j = np.nonzero(sizes < limit)
+
+        features = [first, *partners]
+        points = np.tile(row[features], (len(i), 1))
+        points[:, 0] = own.values[own.sample[i]]
+        points[np.arange(len(j)), 1 + owners[j]] = values[j]
+        turns = self._turns(row, is_wanted, features, points)
+        points, sizes, owners = points[turns], sizes[i, j][turns], owners[j][turns]
+        for owner in np.unique(owners):
+            pair = first, partners[owner]
+            yield _least(pair, points[:, [0, 1 + owner]], sizes, owners == owner)
+
+    def _refined(
+        self,
+        row: np.ndarray,
+        is_wanted: np.ndarray,
+        found: Change,
+        distances: Mapping[int, np.ndarray],
     ) -> Change:
-        """Try samples of both features' values, and then each feature's values in turn."""
-        first, second = (self._options[feature] for feature in pair)
-
-        def least_of(first_places: np.ndarray, second_places: np.ndarray, below: float) -> Change:
-            sizes = distances[pair[0]][first_places, None] + distances[pair[1]][second_places]
-            sizes += _SECOND_FEATURE
-            i, j = np.nonzero(sizes < below)
-            if not len(i):
-                return Change()
-            points = np.column_stack(
-                [first.values[first_places[i]], second.values[second_places[j]]]
-            )
-            probabilities = probabilities_with(self._base, row[None], pair, points)
-            return _least(pair, points, sizes[i, j], is_wanted[self._base.decide(probabilities)])
-
-        # A sample may overshoot, so those a little above the limit are worth refining.
-        found = least_of(first.sample, second.sample, limit + _SECOND_FEATURE)
-        previous = Change()
+        """Try all values of each of a pair's features in turn, while the change gets smaller."""
+        pair, previous = found.features, Change()
         while found.size < previous.size:
             previous = found
-            held = second.values.searchsorted(found.values[1:])
-            found = min(found, least_of(np.arange(len(first.values)), held, found.size))
-            held = first.values.searchsorted(found.values[:1])
-            found = min(found, least_of(held, np.arange(len(second.values)), found.size))
+            for moved, held in ((0, 1), (1, 0)):
+                place = self._options[pair[held]].values.searchsorted(found.values[held])
+                sizes = distances[pair[moved]] + distances[pair[held]][place] + _SECOND_FEATURE
+                if (is_smaller := sizes < found.size).any():
+                    points = np.tile(found.values, (is_smaller.sum(), 1))
+                    points[:, moved] = self._options[pair[moved]].values[is_smaller]
+                    turns = self._turns(row, is_wanted, pair, points)
+                    found = min(found, _least(pair, points, sizes[is_smaller], turns))
         return found
+
+    def _turns(
+        self, row: np.ndarray, is_wanted: np.ndarray, features: Sequence[int], points: np.ndarray
+    ) -> np.ndarray:
+        """Return which of `points`, as values of `features`, give the row a wanted class."""
+        probabilities = probabilities_with(self._base, row[None], features, points)
+        return is_wanted[self._base.decide(probabilities)]
 
 
 def _least(
