@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.ticker import PercentFormatter
 
 from pymoo_fuzzy import plots
@@ -27,9 +28,10 @@ class Picture(NamedTuple):
 
 def draw(plot: Callable[..., Axes], *arguments: Any) -> Picture:
     """Return what a plot function draws."""
-    figure, content = _style.ElasticFigure(layout="constrained"), BytesIO()
+    figure, content = _style.ElasticFigure(dpi=_DPI, layout="constrained"), BytesIO()
     ax = plot(*arguments, ax=figure.add_subplot())
-    figure.savefig(content, format="png", dpi=_DPI, metadata={"Software": None})
+    # `savefig` would draw the figure twice.
+    FigureCanvasAgg(figure).print_png(content, metadata={"Software": None})
     return Picture(
         source=f"data:image/png;base64,{b64encode(content.getvalue()).decode()}",
         title=ax.get_title("left").replace("\n", " ").replace(r"\$", "$"),
