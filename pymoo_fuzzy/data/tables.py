@@ -101,7 +101,7 @@ def encode_rows(
     those that the rules use. An array's, or with `by_name=False` a frame's, go by position.
     """
     table, partitions = as_table(X), knowledge_base.partitions
-    expected = [partition.name for partition in partitions]
+    expected = knowledge_base.feature_names
     names = column_names_of(table) if by_name and hasattr(X, "columns") else expected
     if len(names) != table.shape[1]:
         raise ValueError(

@@ -90,7 +90,7 @@ class TrainingSet:
         used as they are. `exclude` names columns that objectives may read but no rule may use.
         """
         if isinstance(labels, KnowledgeBase):
-            names = [partition.name for partition in labels.partitions]
+            names = labels.feature_names
             table = Table(encode(X, labels, range(len(names))), names, {}, set())
         else:
             table = learn_table(X)

@@ -84,7 +84,7 @@ class Explanation:
         _warn_without_means(base, stacklevel=4)
         shares = np.zeros((len(base.partitions), len(self._index)))
         shares[base.used_features] = self._shares
-        return pd.DataFrame(shares.T, self._index, [p.name for p in base.partitions], copy=False)
+        return pd.DataFrame(shares.T, self._index, base.feature_names, copy=False)
 
     @cached_property
     def rivals(self) -> pd.Series:

@@ -53,7 +53,7 @@ class Predictor:
         self.fitted_, self._operating_point = fitted, fitted.operating_point
         self.knowledge_base_ = fitted.model.knowledge_base
         self.classes_, self.runs_ = fitted.classes, fitted.runs
-        names = [partition.name for partition in self.knowledge_base_.partitions]
+        names = self.knowledge_base_.feature_names
         self.n_features_in_ = len(names)
         if fitted.has_names:
             self.feature_names_in_ = np.array(names, dtype=object)

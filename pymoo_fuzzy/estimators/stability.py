@@ -104,7 +104,7 @@ class Stability(Sectioned):
 
 def _training_columns(model: Predictor, X: Any) -> pd.DataFrame:
     """Return the columns that the model could choose from, and no others."""
-    names = [partition.name for partition in model.knowledge_base_.partitions]
+    names = model.knowledge_base_.feature_names
     table = pd.DataFrame(as_table(X), copy=False)
     by_name = model.fitted_.from_frame and hasattr(X, "columns")
     table = table.set_axis(column_names_of(table) if by_name else names, axis="columns")

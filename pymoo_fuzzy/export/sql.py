@@ -151,7 +151,7 @@ class _SqlWriter(Writer):
 
 def _source_names(base: KnowledgeBase, columns: Mapping[str, str], dialect: Dialect) -> list[str]:
     """Return each feature's column, once it is sure that the engine cannot read another."""
-    names = [partition.name for partition in base.partitions]
+    names = base.feature_names
     if strangers := sorted(set(columns).difference(names), key=str):
         raise ValueError(f"columns names {strangers}, which are not features of the model.")
     sources, features = [columns.get(name, name) for name in names], dict[bytes, list[str]]()

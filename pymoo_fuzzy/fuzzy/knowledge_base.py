@@ -115,6 +115,11 @@ class KnowledgeBase:
         """The distinct conditions of the rules, by feature."""
         return in_order({condition for rule in self.rules for condition in rule.conditions})
 
+    @property
+    def feature_names(self) -> list[str]:
+        """The name of every feature, used or not."""
+        return [partition.name for partition in self.partitions]
+
     @cached_property
     def used_features(self) -> list[int]:
         """The indices of the features that some rule uses."""

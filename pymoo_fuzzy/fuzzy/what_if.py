@@ -39,7 +39,7 @@ def bends(base: KnowledgeBase, feature: int) -> list[float]:
 
 def feature_position(base: KnowledgeBase, feature: str | int) -> int:
     """Return the position of a feature, given its name or position."""
-    names = [partition.name for partition in base.partitions]
+    names = base.feature_names
     if not isinstance(feature, str):
         check_integer("A feature's position", feature, 0, len(names) - 1)
         return int(feature)

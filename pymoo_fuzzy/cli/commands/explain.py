@@ -13,7 +13,7 @@ def run(options: Namespace) -> None:
     """Print each row's reasons and, on request, what would have to change."""
     model = load_model(options.model)
     base = model.knowledge_base_
-    check_columns("--fixed", options.fixed, [partition.name for partition in base.partitions])
+    check_columns("--fixed", options.fixed, base.feature_names)
     to = find_class("--to", options.to, base.classes)
     X = read_rows(model, options.data)
     for row in options.rows or ():
