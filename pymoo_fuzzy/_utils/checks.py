@@ -1,7 +1,13 @@
 """Checks of parameters, with one wording for their errors."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
+from typing import Any
+
+
+def as_list(given: str | Iterable[Any] | None) -> list[Any]:
+    """Return a parameter that holds names as a list, also if it is one name or None."""
+    return [given] if isinstance(given, str) else [] if given is None else list(given)
 
 
 def check_option(name: str, value: object, options: Collection[str]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pymoo_fuzzy._utils.checks import as_list
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.data.columns import (
     encode_numbers,
@@ -66,14 +67,9 @@ def learn_table(X: Any) -> Table:
     return Table(values, names, categories, ordered)
 
 
-def column_keys(given: Iterable[str | int] | None) -> list[str | int]:
-    """Return a parameter that gives columns as a list, also if it gives one name or None."""
-    return [given] if isinstance(given, str) else [] if given is None else list(given)
-
-
 def feature_indices(parameter: str, given: Iterable[str | int], names: Sequence[str]) -> list[int]:
     """Return the positions of the columns that a parameter gives by name or position."""
-    keys = column_keys(given)
+    keys = as_list(given)
     places = {key: place for place, name in enumerate(names) for key in (place, name)}
     if unknown := [key for key in keys if key not in places]:
         raise ValueError(f"{parameter} names {unknown}, which are not columns of X.")

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from pymoo_fuzzy._utils.checks import as_list
 from pymoo_fuzzy.data.held_out import HeldOutRows
 from pymoo_fuzzy.data.labels import Labels
-from pymoo_fuzzy.data.tables import as_table, column_keys, column_names_of
+from pymoo_fuzzy.data.tables import as_table, column_names_of
 from pymoo_fuzzy.data.targets import class_indices, rarest_class
 from pymoo_fuzzy.driver.learner import Learner, Preparation
 from pymoo_fuzzy.driver.rule_sets import column_names
@@ -112,7 +113,7 @@ class RuleSetClassifier(RuleClassifier):
         if hasattr(given, "knowledge_base_"):
             return given.knowledge_base_
         excluding = {
-            parameter: [*column_keys(self.exclude), *column_keys(theirs)]
+            parameter: [*as_list(self.exclude), *as_list(theirs)]
             for parameter, theirs in given.get_params().items()
             if parameter.endswith("exclude")
         }

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from math import log
 from typing import NamedTuple
 
+from pymoo_fuzzy._utils.checks import as_list
 from pymoo_fuzzy.export.degrees import curve_place, degree
 from pymoo_fuzzy.export.expressions import (
     Case,
@@ -85,7 +86,7 @@ class Description:
 
     def kept_columns(self, keep: str | Iterable[str]) -> list[str]:
         """Return the names of the columns to pass through, none of which may hide a result."""
-        names = list(dict.fromkeys([keep] if isinstance(keep, str) else keep))
+        names = list(dict.fromkeys(as_list(keep)))
         results = {column.name.lower() for column in self.outputs}
         for name in names:
             if not isinstance(name, str):

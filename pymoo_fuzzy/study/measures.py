@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 from sklearn.metrics import get_scorer
 
+from pymoo_fuzzy._utils.checks import as_list
+
 Scorer = Callable[[Any, pd.DataFrame, pd.Series], float]
 OwnMeasures = Iterable[str] | Mapping[str, str | Scorer]
 
@@ -70,7 +72,7 @@ def resolve_scorers(measures: OwnMeasures) -> dict[str, Scorer]:
 
 def checked_names(parameter: str, names: str | Iterable[str], known: Iterable[str]) -> list[str]:
     """Return the one or more measures that a parameter names, all of which must be known."""
-    names, known = [names] if isinstance(names, str) else list(names), list(known)
+    names, known = as_list(names), list(known)
     if unknown := [name for name in names if name not in known]:
         raise ValueError(f"{parameter} names {unknown}, but can only name {known}.")
     return names
