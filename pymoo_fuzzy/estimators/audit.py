@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from html import escape
 from math import isfinite
 
-import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
@@ -35,8 +34,6 @@ class Audit:
 
     def __init__(self, model: Assessment) -> None:
         base = model.knowledge_base
-        precision = model.evidence.shares[base.consequents, np.arange(base.n_rules)]
-        precision = np.where(model.evidence.shares.any(axis=0), precision, np.nan)
         rates = model.class_sizes / model.class_sizes.sum()
         self.rules = pd.DataFrame(
             {
@@ -44,8 +41,8 @@ class Audit:
                 "class": [base.classes[rule.consequent] for rule in base.rules],
                 "weight": base.weights,
                 "coverage": model.evidence.coverage,
-                "precision": precision,
-                "lift": precision / rates[base.consequents],
+                "precision": model.precisions,
+                "lift": model.precisions / rates[base.consequents],
             },
             pd.RangeIndex(1, base.n_rules + 1),
         )

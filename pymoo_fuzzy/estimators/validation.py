@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.metrics import confusion_matrix
 
 from pymoo_fuzzy._utils.sections import Section, Sectioned
+from pymoo_fuzzy.data.numerals import to_integers_if_whole
 from pymoo_fuzzy.data.spelling import category_text
 from pymoo_fuzzy.estimators.validation_text import validation_sections
 from pymoo_fuzzy.fuzzy.weights import Evidence, gather_evidence
@@ -89,7 +90,9 @@ class Validation(Sectioned):
         }
         self.scores = pd.DataFrame(scores.values(), pd.Index(scores, name="measure"))
         self.confusion = pd.DataFrame(
-            confusion_matrix(y, predicted, labels=codes, sample_weight=_whole_if_so(counts)),
+            confusion_matrix(
+                y, predicted, labels=codes, sample_weight=to_integers_if_whole(counts)
+            ),
             pd.Index(base.classes, name="actual"),
             pd.Index(base.classes, name="predicted"),
         )
@@ -147,13 +150,12 @@ def _rules(model: Assessment, evidence: Evidence, n_rows: float) -> pd.DataFrame
     own_class = base.consequents, np.arange(base.n_rules)
     held_out = map(intervals.wilson, evidence.shares[own_class], evidence.coverage * n_rows)
     precision, low, high = np.array(list(held_out)).reshape(-1, 3).T
-    trained = model.evidence
     columns = {
         "rule": [base.antecedent(rule) for rule in base.rules],
         "class": [base.classes[rule.consequent] for rule in base.rules],
-        "train_coverage": trained.coverage,
+        "train_coverage": model.evidence.coverage,
         "coverage": evidence.coverage,
-        "train_precision": np.where(trained.coverage > 0, trained.shares[own_class], np.nan),
+        "train_precision": model.precisions,
         "precision": precision,
         "precision_low": low,
         "precision_high": high,
@@ -165,7 +167,3 @@ def _is_training(model: Assessment, evidence: Evidence, class_sizes: np.ndarray)
     """A model holds no rows, but other rows will hardly give the same sums for every rule."""
     pairs = [(class_sizes, model.class_sizes), *zip(evidence, model.evidence, strict=True)]
     return all(np.allclose(new, old, rtol=1e-6, atol=1e-5) for new, old in pairs)
-
-
-def _whole_if_so(counts: np.ndarray) -> np.ndarray:
-    return counts.astype(np.int64) if (counts == np.rint(counts)).all() else counts

@@ -33,6 +33,13 @@ class Assessment:
     evidence: Evidence
     balanced_accuracy: float
 
+    @property
+    def precisions(self) -> np.ndarray:
+        """The share of each rule's firing that is on its own class; NaN if it never fires."""
+        base, shares = self.knowledge_base, self.evidence.shares
+        own = shares[base.consequents, np.arange(base.n_rules)]
+        return np.where(shares.any(axis=0), own, np.nan)
+
 
 def assess(
     front: Sequence[KnowledgeBase], real: TrainingSet, evidence: Evidence | None = None
