@@ -18,6 +18,8 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F
 BLUE, RED = PALETTE[:2]
 INK, MUTED, FAINT = "#222222", "#666666", "#E6E6E6"
 SMALL = 8
+#: The height of one line of small text.
+LINE_INCHES = 0.145
 LEGEND_LETTERS = 24
 #: Where a line may end: before a space, or after an underscore or hyphen inside a name.
 BREAK = re.compile(r"(?= )|(?<=\w[_-])(?=.)")

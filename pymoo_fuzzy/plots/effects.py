@@ -17,7 +17,6 @@ from pymoo_fuzzy.plots._style import FAINT, INK, MUTED, SMALL, wrapped
 
 _MAX_ROWS, _MAX_FEATURES, _MAX_BARS = 300, 20, 20
 _PERCENTILES = np.linspace(1, 99, 21)
-_LINE_INCHES = 0.145
 
 
 class _Effect(NamedTuple):
@@ -62,7 +61,9 @@ def plot_effects(
     names = [wrapped(base.partitions[feature].name, 28, 4) for feature in features]
     room = np.array([max(name.count("\n"), 1) + 1.5 for name in names])
     places = np.cumsum(room) - room / 2
-    ax = _style.prepare(ax, 6.6 + 0.066 * _style.longest_line(names), 2 + _LINE_INCHES * room.sum())
+    ax = _style.prepare(
+        ax, 6.6 + 0.066 * _style.longest_line(names), 2 + _style.LINE_INCHES * room.sum()
+    )
 
     colour = _inputs.class_colours(model)[class_index]
     for feature, place in zip(features, places, strict=True):

@@ -14,7 +14,6 @@ from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import SMALL, wrapped
 
 _MAX_FOR, _MAX_AGAINST = 7, 5
-_LINE_INCHES = 0.145
 
 
 def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) -> Axes:
@@ -44,7 +43,7 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
     room = np.array([name.count("\n") + 1.8 for name in names])
     places = np.cumsum(room) - room / 2
     ax = _style.prepare(
-        ax, 6.6 + 0.066 * _style.longest_line(names), 2.1 + _LINE_INCHES * room.sum()
+        ax, 6.6 + 0.066 * _style.longest_line(names), 2.1 + _style.LINE_INCHES * room.sum()
     )
 
     colours = dict(zip(model.classes_, _inputs.class_colours(model), strict=True))

@@ -1,6 +1,7 @@
 """The rule base as a grid of rules and features."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -61,10 +62,7 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
         (row, column): " and ".join(c.describe(base.partitions[c.feature]) for c in conditions)
         for (row, column), conditions in cells.items()
     }
-    pieces = [piece for text in words.values() for piece in _style.BREAK.split(text)]
-    needed = max(longest_line(words.values()) * 0.7, longest_line(pieces) + 0.5)
-    needed = min(needed, _MAX_LETTERS) / _LETTERS_PER_INCH
-    grid = max(max(needed, _MIN_COLUMN_INCHES) * len(shown), _MIN_GRID_INCHES)
+    grid = _grid_inches(words.values(), len(shown))
     letters = int(_LETTERS_PER_INCH * grid / len(shown))
     words = {place: _cell_text(text, letters) for place, text in words.items()}
 
@@ -99,17 +97,30 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
     ax.spines[:].set_visible(False)
     ax.grid(color=_style.FAINT)
 
-    title = f"{counted(base.n_rules, 'rule')} for {base.target}"
-    notes = ["Each column is a rule, under its class and weight. Strips run from low to high."]
-    if any(condition.has_own_numbers for condition in part.conditions):
-        notes.append(wording.RAMPS)
-    if len(shown) < base.n_rules:
-        title = f"The strongest {len(shown)} of {title}"
-        notes.append("Classes take turns to show their strongest rule by weight × coverage.")
-    if hidden := len(part.used_features) - len(features):
-        notes.append(f"Their conditions on {counted(hidden, 'more feature')} are not shown.")
+    title, notes = _captions(base, part, len(features))
     legend = [(Patch(color=colours[k]), base.classes[k]) for k in classes]
     return _style.finish(ax, title, notes, legend)
+
+
+def _grid_inches(texts: Collection[str], n_columns: int) -> float:
+    """Return a width at which the cells' texts wrap between words."""
+    pieces = [piece for text in texts for piece in _style.BREAK.split(text)]
+    letters = min(max(longest_line(texts) * 0.7, longest_line(pieces) + 0.5), _MAX_LETTERS)
+    return max(max(letters / _LETTERS_PER_INCH, _MIN_COLUMN_INCHES) * n_columns, _MIN_GRID_INCHES)
+
+
+def _captions(base: KnowledgeBase, shown: KnowledgeBase, n_features: int) -> tuple[str, list[str]]:
+    """Return the title and the notes, which say what is left out."""
+    title = f"{counted(base.n_rules, 'rule')} for {base.target}"
+    notes = ["Each column is a rule, under its class and weight. Strips run from low to high."]
+    if any(condition.has_own_numbers for condition in shown.conditions):
+        notes.append(wording.RAMPS)
+    if shown.n_rules < base.n_rules:
+        title = f"The strongest {shown.n_rules} of {title}"
+        notes.append("Classes take turns to show their strongest rule by weight × coverage.")
+    if hidden := len(shown.used_features) - n_features:
+        notes.append(f"Their conditions on {counted(hidden, 'more feature')} are not shown.")
+    return title, notes
 
 
 def _strongest(base: KnowledgeBase, strengths: np.ndarray) -> list[int]:
