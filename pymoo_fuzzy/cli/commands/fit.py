@@ -49,9 +49,7 @@ def run(options: Namespace) -> None:
     scores = stability = None
     note = f"{split} The last four scores are those of {class_text(positive)}."
     if folds:
-        from pymoo_fuzzy.cli.folds import (
-            cross_validate,
-        )  # scikit-learn's metrics are slow to import
+        from pymoo_fuzzy.cli.folds import cross_validate  # slow to import
 
         scores = cross_validate(model, X, y, counts, folds, positive)
     if options.stability:
