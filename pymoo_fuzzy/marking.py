@@ -22,6 +22,8 @@ _MAX_RIVALS = 4
 # A feature that tells nothing alone must beat this multiple of noise's best score, once the class
 # has so many rows: fewer for the first rule, which says whether there is any signal at all.
 _DOUBT, _AMPLE_ROWS, _AMPLE_ROWS_AT_FIRST = 1.2, 100, 30
+# Among this many choices most features are noise, however few the rows.
+_AMPLE_CHOICES = 500
 
 
 class Proposals(NamedTuple):
@@ -124,7 +126,7 @@ class SoftMarking(Marking):
         each class after the first.
     """
 
-    ridge: float = 0.7
+    ridge: float = 0.5
     price: float = 0.75
     min_gain: float = 0.5
     caution: float = 1.0
@@ -167,7 +169,8 @@ class SoftMarking(Marking):
         strictness = np.minimum(
             _STRICTNESS + _STRICTER * np.log2(np.maximum(rows / 50, 1)), _STRICTEST
         )
-        ample = np.minimum(rows / (_AMPLE_ROWS if learned.rules else _AMPLE_ROWS_AT_FIRST), 1)
+        ample = rows / (_AMPLE_ROWS if learned.rules else _AMPLE_ROWS_AT_FIRST)
+        ample = np.clip(ample, min(proposals.n_choices / _AMPLE_CHOICES, 1), 1)
         doubt = proposals.n_doubtful / proposals.n_conditions * ample
         strictness += doubt * (_DOUBT - strictness)
         needed = self.evidence * (strictness * on_noise + proposals.chance)

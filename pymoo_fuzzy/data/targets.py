@@ -104,14 +104,16 @@ def row_counts(sample_weight: Any, n_rows: int) -> np.ndarray:
         raise ValueError("sample_weight must be finite and not negative.")
     if counts.max() == 0:
         raise ValueError("sample_weight is zero for every row.")
-    # Weights that sum to 1 would otherwise count as less evidence than a single row, and huge
-    # ones would overflow single precision.
+    # Only whole numbers count rows. Others, such as exposures, are relative: taken as counts they
+    # would pass for more evidence, or less, than the rows hold. Huge ones would overflow.
     largest = float(counts.max())
     shares = counts / largest
     mean_share = float(shares[counts > 0].mean())
-    if 1 <= mean_share * largest <= _MAX_MEAN_WEIGHT:
+    if (counts % 1).any():
+        return shares / mean_share
+    if mean_share * largest <= _MAX_MEAN_WEIGHT:
         return counts
-    return shares * (min(max(mean_share * largest, 1), _MAX_MEAN_WEIGHT) / mean_share)
+    return shares * (_MAX_MEAN_WEIGHT / mean_share)
 
 
 def class_factors(class_weight: ClassWeight, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:

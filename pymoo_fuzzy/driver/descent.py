@@ -12,7 +12,7 @@ from pymoo_fuzzy.fuzzy.rounding import roundest
 from pymoo_fuzzy.fuzzy.rules import Rule, Trapezoid
 from pymoo_fuzzy.problems.tuning_genes import LateralGenes
 
-_MAX_EVALUATIONS = 20
+_MAX_EVALUATIONS = 12
 # Rounding one corner may cost this much log loss, plus this share of it.
 _ROUNDING_LOSS, _ROUNDING_SHARE = 0.02, 2e-5
 # Scaled values are clipped here, and an open side's corners lie beyond.

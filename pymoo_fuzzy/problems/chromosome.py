@@ -17,7 +17,7 @@ from pymoo_fuzzy.problems.vocabulary import Term, Vocabulary, vocabulary
 
 # Scaled values lie between -1 and 1, so these corners hold for none of them.
 _NEVER = (3.0, 4.0, inf, inf)
-# How long a vertical edge is taken to be, on that scale.
+# A vertical edge leans by this share of its place, which single precision can just tell.
 _EDGE = 1e-6
 
 
@@ -162,7 +162,8 @@ class Chromosome:
 
         self._corners = corners
         a, b, c, d = (np.clip(corners, -4, 4) + [-1, 0, 0, 1] * np.isinf(corners)).T
-        rises, falls = np.maximum(b - a, _EDGE), np.maximum(d - c, _EDGE)
+        rises = np.maximum(b - a, _EDGE * np.abs(b) + 1e-20)
+        falls = np.maximum(d - c, _EDGE * np.abs(c) + 1e-20)
         shapes = np.column_stack([b - rises, 1 / rises, c + falls, 1 / falls, asks_if_missing])
         self._breadth = c - b
         self._arrays = kernels.Arrays(
