@@ -20,7 +20,7 @@ from sklearn.datasets import load_breast_cancer
 
 from pymoo_fuzzy import ArrayNSGA2, TrainingSet
 from pymoo_fuzzy._utils.ranking import best_first, rank_and_crowding
-from pymoo_fuzzy.operators import FuzzyPM, FuzzySBX, default_operators
+from pymoo_fuzzy.operators import FuzzyPM, FuzzySBX, RowSampling, default_operators
 from pymoo_fuzzy.problems import RuleGenerationProblem
 from tests import gene_problems as problems
 
@@ -68,10 +68,12 @@ def mean_hypervolume(problem, algorithm, generations, corner, seeds=12):
 
 def test_it_reaches_the_front_quality_of_stock_nsga2_on_rules():
     problem = RuleGenerationProblem(TrainingSet.from_table(*load_breast_cancer(return_X_y=True)))
-    stock = NSGA2(40, **default_operators(problem))
-    ours = mean_hypervolume(problem, ArrayNSGA2(40), 20, [0, 4])
+    # From random rules, since the beam search's would leave evolution nothing to find.
+    operators = {**default_operators(problem), "sampling": RowSampling()}
+    stock, array = NSGA2(40, **operators), ArrayNSGA2(40, sampling=RowSampling())
+    ours = mean_hypervolume(problem, array, 20, [0, 4])
     assert ours == pytest.approx(mean_hypervolume(problem, stock, 20, [0, 4]), rel=0.01)
-    assert ours > 1.02 * mean_hypervolume(problem, ArrayNSGA2(40), 1, [0, 4])
+    assert ours > 1.02 * mean_hypervolume(problem, array, 1, [0, 4])
 
 
 def test_it_reaches_the_front_quality_of_stock_nsga2_with_stock_operators():
