@@ -19,11 +19,14 @@ _IDENTIFIER = re.compile(
     # What pandas, Arrow and our readers call a saved index.
     r"|^(unnamed 0( \d+)?|level 0|index level 0|column 1)$"
 )
+# These hang on signs that are no words: the numero sign, and a saved index in readr and Spark.
+_WITH_SIGNS = re.compile(r"(?<![a-z])n[°º]|№|^(\.\.\.1|_c0)$", re.IGNORECASE)
 
 
 def is_identifier_name(name: str) -> bool:
     """Whether a column of whole numbers that all differ would, by this name, be a row's label."""
-    return bool(_IDENTIFIER.search(" ".join(_WORD.findall(name)).lower()))
+    words = " ".join(_WORD.findall(name)).lower()
+    return bool(_IDENTIFIER.search(words) or _WITH_SIGNS.search(name))
 
 
 def is_identifier(values: np.ndarray, name: str) -> bool:

@@ -40,6 +40,7 @@ def test_two_spellings_in_training_stay_apart_and_are_named():
 
 IDENTIFIERS = "row.names|rownames|Row Names|ROW_NUMBER|rowNum|loan_number|LoanNo|loannumber|Case #"
 IDENTIFIERS += "|SK_ID_CURR|id_client|customerid|PassengerID|No.|index|__index_level_0__"
+IDENTIFIERS += "|...1|_c0|N°|Nº dossier|№"
 
 
 @pytest.mark.parametrize("name", IDENTIFIERS.split("|"))
@@ -50,7 +51,8 @@ def test_identifiers_are_left_out_under_any_spelling(name, column):
 
 
 @pytest.mark.parametrize(
-    "name", ["income", "paid", "lipid", "number_of_loans", "price_index", "width", "rows_sold"]
+    "name",
+    ["income", "paid", "lipid", "number_of_loans", "price_index", "width", "rows_sold", "min°C"],
 )
 def test_amounts_that_all_differ_stay(name):
     assert learn_column(pd.Series(range(50)), name)[1] is None
