@@ -1,6 +1,5 @@
 """Redraw every picture in docs/images: python docs/make_images.py"""
 
-from collections import Counter
 from pathlib import Path
 
 from matplotlib import pyplot
@@ -23,10 +22,6 @@ def save(name, ax):
     small.save(path, optimize=True)
 
 
-def most_used_feature(base):
-    return Counter(condition.feature for condition in base.conditions).most_common(1)[0][0]
-
-
 def main():
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     y = y.map({0: "malignant", 1: "benign"}).rename("tumour")
@@ -39,7 +34,7 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     save("rules", plots.plot_rules(model))
     save("effects", plots.plot_effects(model, X))
-    save("labels", plots.plot_labels(model, most_used_feature(model.knowledge_base_), X, y))
+    save("labels", plots.plot_labels(model, "area error", X, y))
     save("labels-interval", plots.plot_labels(interval, pair[0], X[pair], y))
     save("explanation", plots.plot_explanation(model, X_test.iloc[closest_call]))
     save("surface", plots.plot_surface(model, X, y))
