@@ -22,6 +22,8 @@ STARTS, RISE, ENDS, FALL, MOVE, MEAN = 0, 1, 2, 3, 4, 5
 INDEX, SHARED, LENGTH, TERMS = 0, 1, 2, 3
 
 _BLOCK = 256
+# Rules this short fire on so many rows that it is quicker to skip none.
+_SHORT_RULE = 3
 
 
 @kernel()
@@ -67,6 +69,31 @@ def _match(
 
 
 @kernel()
+def _fire_on_all(
+    degrees: np.ndarray,
+    n: int,
+    paths: np.ndarray,
+    collect: int,
+    groups: np.ndarray,
+    weights: np.ndarray,
+    firing: np.ndarray,
+    out: np.ndarray,
+    first_row: int,
+) -> None:
+    """Collect product firing × weight on every row of a block, in loops that vectorise."""
+    for path in paths:
+        for i in range(n):
+            firing[i] = 1.0
+        for t in path[TERMS : TERMS + path[LENGTH]]:
+            for i in range(n):
+                firing[i] *= degrees[t, i]
+        scores, weight = out[groups[path[INDEX]], first_row:], weights[path[INDEX]]
+        for i in range(n):
+            score = firing[i] * weight
+            scores[i] = score + scores[i] if collect == SUM else max(score, scores[i])
+
+
+@kernel()
 def infer(
     flat: np.ndarray,
     row_stride: int,
@@ -93,6 +120,7 @@ def infer(
     nothing = -np.inf if logarithmic else 0.0
     block = min(_BLOCK, stop - start)
     depth = paths.shape[1] - TERMS + 1
+    is_dense = conjunction == PRODUCT and collect <= MAXIMUM and depth <= _SHORT_RULE + 1
     x = np.empty(block)
     degrees = np.empty((len(terms), block))
     firings = np.empty((depth, block))
@@ -115,6 +143,10 @@ def infer(
                     for i in range(n):
                         degrees[t, i] = math.log(degrees[t, i]) if degrees[t, i] > 0 else nothing
 
+            if is_dense:
+                scores = out[variant]
+                _fire_on_all(degrees, n, paths, collect, groups, weights, x, scores, origin - start)
+                continue
             alive = 0
             for r in range(len(paths)):
                 if paths[r, SHARED] > alive:
