@@ -25,14 +25,12 @@ def distinct_rows(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.unique(rows, return_index=True, return_inverse=True)[1:]
 
 
-def sample_rows(
-    y: np.ndarray, counts: np.ndarray, seed: int, size: int = SAMPLE_ROWS
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return up to `size` rows, with equal room for each class, and how many each stands for."""
-    if len(y) <= size:
+def sample_rows(y: np.ndarray, counts: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return up to `SAMPLE_ROWS` rows, with equal room for each class, and their counts."""
+    if len(y) <= SAMPLE_ROWS:
         return np.arange(len(y)), counts
     rng, class_sizes = np.random.default_rng(seed), np.bincount(y)
-    room, drawn, drawn_counts = size, [], []
+    room, drawn, drawn_counts = SAMPLE_ROWS, [], []
     for n_done, k in enumerate(np.argsort(class_sizes, kind="stable")):
         rows, quota = np.flatnonzero(y == k), room // (len(class_sizes) - n_done)
         row_counts = counts[rows]

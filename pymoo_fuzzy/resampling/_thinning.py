@@ -8,7 +8,7 @@ from imblearn.over_sampling.base import BaseOverSampler
 from imblearn.under_sampling.base import BaseCleaningSampler
 from imblearn.utils import check_sampling_strategy
 
-from pymoo_fuzzy.data.training_set import SAMPLE_ROWS
+from pymoo_fuzzy.data.rows import SAMPLE_ROWS
 from pymoo_fuzzy.resampling._steps import is_stock
 from pymoo_fuzzy.resampling.mixed import MIN_CLEANED_ROWS
 
