@@ -140,6 +140,13 @@ def as_table(X: Any) -> np.ndarray | pd.DataFrame:
     return X
 
 
+def named_table(X: Any, names: Sequence[str], by_name: bool) -> pd.DataFrame:
+    """Return X as a frame with its own column names, or with `names` if it goes by position."""
+    table = pd.DataFrame(as_table(X), copy=False)
+    is_named = by_name and hasattr(X, "columns")
+    return table.set_axis(column_names_of(table) if is_named else names, axis="columns")
+
+
 def _encode_columns(
     frame: pd.DataFrame, names: Sequence[str], partitions: Sequence[Partition], used: set[int]
 ) -> EncodedRows:

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from pymoo_fuzzy._utils.checks import as_list
 from pymoo_fuzzy.data.held_out import HeldOutRows
 from pymoo_fuzzy.data.labels import Labels
-from pymoo_fuzzy.data.tables import as_table, column_names_of
+from pymoo_fuzzy.data.tables import named_table
 from pymoo_fuzzy.data.targets import class_indices, rarest_class
 from pymoo_fuzzy.driver.learner import Learner, Preparation
 from pymoo_fuzzy.driver.rule_sets import column_names
@@ -120,19 +120,16 @@ class RuleSetClassifier(RuleClassifier):
         return clone(given).set_params(**excluding).learner()
 
     def _held_out(self, X: Any, y: Any) -> HeldOutRows:
-        table, partitions = pd.DataFrame(as_table(X)), self.knowledge_base_.partitions
-        names = [partition.name for partition in partitions]
-        by_name = self._state().from_frame and hasattr(X, "columns")
-        places = {
-            name: place for place, name in enumerate(column_names_of(table) if by_name else names)
-        }
+        names = self.knowledge_base_.feature_names
+        table = named_table(X, names, by_name=self._state().from_frame)
+        places = {name: place for place, name in enumerate(table.columns)}
         columns = {f: table.iloc[:, places[name]] for f, name in enumerate(names) if name in places}
         codes = class_indices(self.knowledge_base_.classes, y, len(table))
         return HeldOutRows(
             self.encode(X, columns),
             codes,
             np.ones(len(codes)),
-            partitions,
+            self.knowledge_base_.partitions,
             self.classes_,
             self.class_weight,
             columns=columns,

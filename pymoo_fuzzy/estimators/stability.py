@@ -10,7 +10,7 @@ from sklearn.base import clone
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.sections import Section, Sectioned, figure_text
 from pymoo_fuzzy._utils.text import class_text, name_text
-from pymoo_fuzzy.data.tables import as_table, column_names_of
+from pymoo_fuzzy.data.tables import named_table
 from pymoo_fuzzy.data.targets import class_indices, row_counts
 from pymoo_fuzzy.estimators.predictor import Predictor
 from pymoo_fuzzy.model.operating_point import positive_class
@@ -105,9 +105,7 @@ class Stability(Sectioned):
 def _training_columns(model: Predictor, X: Any) -> pd.DataFrame:
     """Return the columns that the model could choose from, and no others."""
     names = model.knowledge_base_.feature_names
-    table = pd.DataFrame(as_table(X), copy=False)
-    by_name = model.fitted_.from_frame and hasattr(X, "columns")
-    table = table.set_axis(column_names_of(table) if by_name else names, axis="columns")
+    table = named_table(X, names, by_name=model.fitted_.from_frame)
     if absent := [name for name in names if name not in table.columns]:
         raise ValueError(f"Stability needs every training column, but X lacks {absent}.")
     return table[names]
