@@ -119,11 +119,9 @@ class Variants:
     @property
     def rare_class(self) -> int:
         """The index of the class with the fewest real rows."""
-        return (
-            rarest_class(self.data.real.class_sizes)
-            if self._rare_class is None
-            else self._rare_class
-        )
+        if self._rare_class is not None:
+            return self._rare_class
+        return rarest_class(self.data.real.class_sizes)
 
     def count(self, selected: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
         """Count the `selected` (variants × rows) in each group of rows: variants × groups.

@@ -11,13 +11,14 @@ from pymoo.operators.crossover.ux import UniformCrossover
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT, NumericPartition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, Rule
+from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.objectives import Objective, n_conditions, n_rules, weighted_error
 from pymoo_fuzzy.operators.selection import SelectionMutation, SelectionRepair, SelectionSampling
-from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, RuleSets, check_encoding
+from pymoo_fuzzy.problems.rule_set_variants import RuleSets
+from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
 from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
 
 # Labels move in steps, so that their degrees can be tabulated.
@@ -160,8 +161,8 @@ class RuleSelectionProblem(RuleSetProblem):
 
     def _anchor(self, condition: AnyCondition) -> tuple[int, int] | None:
         partition = self.candidates.partitions[condition.feature]
-        is_label = isinstance(condition, Condition) and not condition.asks_if_missing
-        if is_label and isinstance(partition, NumericPartition):
+        is_label = not (condition.has_own_numbers or condition.asks_if_missing)
+        if is_label and partition.numeric:
             return condition.feature, condition.anchor(partition)
         return None
 

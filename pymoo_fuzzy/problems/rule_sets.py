@@ -2,19 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.decisions import softmax
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule, in_order
 from pymoo_fuzzy.objectives import (
     Objective,
-    Variants,
     log_loss,
     n_conditions,
     n_features,
@@ -22,6 +19,7 @@ from pymoo_fuzzy.objectives import (
     weighted_error,
 )
 from pymoo_fuzzy.problems.base import FuzzyProblem
+from pymoo_fuzzy.problems.rule_set_variants import RuleSets
 from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
 
 # The most probabilities that one batch can be asked for.
@@ -32,63 +30,6 @@ _TIE_BREAK = 1e-9
 _CONDITION_PRICE = 0.15
 # These functions are served by the fitted baseline. Any other may want it moved.
 _NO_OPERATING_POINT = (weighted_error, log_loss, n_rules, n_conditions, n_features)
-
-
-class RuleSets(Variants):
-    """`Variants` that differ in their rules. They are scored without building any of them."""
-
-    def __init__(self, rules: RuleArrays, table: TermTable, changes: np.ndarray) -> None:
-        super().__init__(changes, np.empty(0), table.rows)
-        self.rules, self._table = rules, table
-
-    @cached_property
-    def probabilities(self) -> np.ndarray:
-        scores = self._table.scores(self.rules)
-        if self._table.log_odds:
-            return softmax(scores)
-        scores += ~scores.any(axis=1, keepdims=True) * self.rules.baselines[:, :, None]
-        return scores / scores.sum(axis=1, keepdims=True)
-
-    @cached_property
-    def predictions(self) -> np.ndarray:
-        if self._table.log_odds:
-            return self._winners
-        defaults = self.rules.baselines.argmax(axis=1).astype(np.int8)
-        return self._winners + self.uncovered * (defaults[:, None] + 1)
-
-    @cached_property
-    def uncovered(self) -> np.ndarray:
-        if self._table.log_odds:
-            return self._table.predictions(self.rules, votes_only=True) < 0
-        return self._winners < 0
-
-    @cached_property
-    def rules_per_class(self) -> np.ndarray:
-        owners = np.where(self.rules.present, self.rules.classes, -1)
-        return (owners[:, None] == np.arange(len(self.data.classes))[:, None]).sum(axis=2)
-
-    @cached_property
-    def n_rules(self) -> np.ndarray:
-        return self.rules.present.sum(axis=1)
-
-    @cached_property
-    def n_conditions(self) -> np.ndarray:
-        return self._table.lengths[self.rules.terms].sum(axis=(1, 2))
-
-    @cached_property
-    def features(self) -> np.ndarray:
-        named = self._table.features[self.rules.terms].reshape(len(self), -1)
-        used = np.zeros((len(self), len(self.data.partitions) + 1), bool)
-        np.put_along_axis(used, named, True, axis=1)
-        return used[:, :-1]  # the padding fell in the last column
-
-    @cached_property
-    def _winners(self) -> np.ndarray:
-        return self._table.predictions(self.rules)
-
-    @cached_property
-    def _on_real_rows(self) -> Variants:
-        return RuleSets(self.rules, self._table.on_real_rows, self.changes)
 
 
 class RuleSetProblem(FuzzyProblem):
