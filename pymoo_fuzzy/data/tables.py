@@ -44,7 +44,7 @@ def learn_table(X: Any) -> Table:
     table = as_table(X)
     if table.shape[1] > MAX_FEATURES:
         raise ValueError(f"X has {table.shape[1]} features; the limit is {MAX_FEATURES}.")
-    names = column_names_of(table)
+    names = _column_names_of(table)
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"Column names must differ, but {repeated[0]!r} is repeated.")
     categories, ordered = {}, set()
@@ -98,7 +98,7 @@ def encode_rows(
     """
     table, partitions = as_table(X), knowledge_base.partitions
     expected = knowledge_base.feature_names
-    names = column_names_of(table) if by_name and hasattr(X, "columns") else expected
+    names = _column_names_of(table) if by_name and hasattr(X, "columns") else expected
     if len(names) != table.shape[1]:
         raise ValueError(
             f"X has {table.shape[1]} features, but {owner} is expecting {len(expected)} features "
@@ -144,7 +144,7 @@ def named_table(X: Any, names: Sequence[str], by_name: bool) -> pd.DataFrame:
     """Return X as a frame with its own column names, or with `names` if it goes by position."""
     table = pd.DataFrame(as_table(X), copy=False)
     is_named = by_name and hasattr(X, "columns")
-    return table.set_axis(column_names_of(table) if is_named else names, axis="columns")
+    return table.set_axis(_column_names_of(table) if is_named else names, axis="columns")
 
 
 def _encode_columns(
@@ -175,7 +175,7 @@ def _encode_columns(
     return EncodedRows(values, respelled)
 
 
-def column_names_of(table: np.ndarray | pd.DataFrame) -> list[str]:
+def _column_names_of(table: np.ndarray | pd.DataFrame) -> list[str]:
     """Return what rules call each column."""
     keys = table.columns.tolist() if isinstance(table, pd.DataFrame) else range(table.shape[1])
     return [f"x{key}" if isinstance(key, int | Integral) else str(key) for key in keys]

@@ -71,13 +71,13 @@ def ranked_facts(
     facts = []
     for place in shown:
         feature = base.used_features[place]
-        facts.append((fact_text(base.partitions[feature], values[feature]), shares[place]))
+        facts.append((_fact_text(base.partitions[feature], values[feature]), shares[place]))
     if len(rest := places[len(shown) :]):
         facts.append((counted(len(rest), "other feature"), shares[rest].sum()))
     return facts
 
 
-def fact_text(partition: Partition, value: float) -> str:
+def _fact_text(partition: Partition, value: float) -> str:
     """Return a feature with an encoded value, such as "debt = 52"."""
     name = name_text(partition.name)
     relation = "is" if partition.unknown(np.array(value)) else "="

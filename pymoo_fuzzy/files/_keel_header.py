@@ -57,13 +57,13 @@ def strip_comment(line: str, percent_in_values: bool = True) -> str:
 
 def split_row(line: str, width: int) -> list[str]:
     """Split a row at its commas, or as Weka also allows at its tabs and spaces."""
-    row = split_list(line)
+    row = _split_list(line)
     if len(row) < width and (len(row) == 1 or "\t" in line) and all(map(str.strip, row)):
         return _SPACED_ITEM.findall(line)
     return row
 
 
-def split_list(text: str) -> list[str]:
+def _split_list(text: str) -> list[str]:
     """Split at the commas outside quotes. The items keep their quotes and padding."""
     if "'" in text or '"' in text:
         # The space lets an empty first item match without swallowing the comma after it.
@@ -118,7 +118,7 @@ def _read_attribute(number: int, text: str) -> tuple[str, Attribute]:
         )
     name = unquote(match["name"])
     if match["values"] is not None:
-        values = tuple(dict.fromkeys(map(unquote, split_list(match["values"]))))
+        values = tuple(dict.fromkeys(map(unquote, _split_list(match["values"]))))
         return name, Attribute(number, "nominal", values)
     kind = match["kind"].lower()
     if kind not in (*NUMERIC_KINDS, "string", "date"):
@@ -142,7 +142,7 @@ def _read_range(number: int, text: str) -> tuple[float, float]:
 
 
 def _read_names(number: int, text: str, header: Header) -> list[str]:
-    names = [name for name in map(unquote, split_list(text)) if name]
+    names = [name for name in map(unquote, _split_list(text)) if name]
     for name in names:
         if name not in header.attributes:
             raise ValueError(

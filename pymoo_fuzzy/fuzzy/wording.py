@@ -30,10 +30,10 @@ def model_text(base: "KnowledgeBase") -> str:
         f"{name_text(base.classes[rule.consequent])} (weight {rule.weight:.4g})"
         for number, rule in enumerate(base.rules, 1)
     ]
-    return "\n".join([*rules, *label_lines(base), *reasoning_lines(base), *unknown_lines(base)])
+    return "\n".join([*rules, *_label_lines(base), *reasoning_lines(base), *unknown_lines(base)])
 
 
-def label_lines(base: "KnowledgeBase") -> list[str]:
+def _label_lines(base: "KnowledgeBase") -> list[str]:
     """Return what the numeric conditions mean."""
     lines = []
     for condition in base.conditions:
@@ -135,7 +135,7 @@ def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
         log_odds=bool(starts),
         curves={},
     )
-    if INTERVALS in lines or not set(label_lines(base)) - {RAMPS} <= set(lines):
+    if INTERVALS in lines or not set(_label_lines(base)) - {RAMPS} <= set(lines):
         raise ValueError("The text's labels have other shapes than these; use a model file.")
     risk = for_each_class(_RISKS, rf"({NUMBER}) × [a-z ]+ ([-+] {NUMBER})")
     threshold = None

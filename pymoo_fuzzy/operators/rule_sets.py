@@ -26,7 +26,7 @@ class RuleSetSampling(Sampling):
     ) -> np.ndarray:
         rng, shape = random_state, (n_samples, problem.max_rules)
         rows = _draw_rows(problem, shape, rng)
-        terms = rules_from_rows(problem, rows.ravel(), rng).reshape(*shape, -1)
+        terms = _rules_from_rows(problem, rows.ravel(), rng).reshape(*shape, -1)
         sizes = rng.integers(1, problem.max_rules + 1, n_samples)
         # The set without rules ends most fronts, so finding it should not count as search.
         sizes[1:2] = 0
@@ -111,7 +111,7 @@ class RuleSetMutation(Mutation):
         return X
 
 
-def rules_from_rows(
+def _rules_from_rows(
     problem: "PittsburghProblem", rows: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Return a rule of random length for each row, from conditions that it meets.
@@ -133,7 +133,7 @@ def _changed(
 ) -> np.ndarray:
     """Apply one of `_CHANGES` to each of some rules."""
     each, features = np.arange(len(rules)), problem.table.features[:, 0]
-    new = rules_from_rows(problem, _draw_rows(problem, len(rules), rng), rng)
+    new = _rules_from_rows(problem, _draw_rows(problem, len(rules), rng), rng)
     used = _shuffled_first(rules >= 0, rng)[:, 0]
     old = rules[each, used]
     neighbours = np.clip(old + rng.choice([-2, -1, 1, 2], len(rules)), -1, len(features) - 2)
@@ -158,7 +158,7 @@ def _michigan_step(
     ranking = usefulness.argsort(axis=1, kind="stable")
     solutions, ranks = np.nonzero(np.arange(problem.max_rules) < np.ceil(sizes / 5)[:, None])
     wrong = (batch.predictions != problem.rows.y)[solutions]
-    built = rules_from_rows(
+    built = _rules_from_rows(
         problem, _draw((wrong + 1e-9) * problem.rows.weights, 1, rng)[:, 0], rng
     )
     # The more useful of two rules is the one to be varied.
