@@ -2,44 +2,19 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from math import log
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
-from scipy.special import gammaln
 
 from pymoo_fuzzy._utils.checks import check_number, check_option
+from pymoo_fuzzy.data.significance import Proposals, needed_scores, squared_z_scores
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
 from pymoo_fuzzy.fuzzy.rounding import printed
 from pymoo_fuzzy.fuzzy.weights import fit_log_odds, gather_evidence
 
-# The share of noise's best score that a rule on telling features needs: for a class of up to 50
-# rows, more for each doubling of them, and at most.
-_STRICTNESS, _STRICTER, _STRICTEST = 0.03, 0.2, 0.8
 # Against a rule, the other classes together weigh as much as this many at most.
 _MAX_RIVALS = 4
-# A feature that tells nothing alone must beat this multiple of noise's best score, once the class
-# has so many rows: fewer for the first rule, which says whether there is any signal at all.
-_DOUBT, _AMPLE_ROWS, _AMPLE_ROWS_AT_FIRST = 1.2, 100, 30
-# Among this many choices most features are noise, however few the rows.
-_AMPLE_CHOICES = 500
-
-
-class Proposals(NamedTuple):
-    """The best rules of a search, of which one is about to be added."""
-
-    #: Of shape (n_rules, n_samples).
-    firing: np.ndarray
-    classes: np.ndarray
-    n_conditions: np.ndarray
-    #: The squared z-score that each would get on noise, from grouping categories by their classes.
-    chance: np.ndarray
-    #: About how many independent conditions they were chosen from.
-    n_choices: float
-    #: How many of each one's conditions are on features that tell nothing alone, and that no
-    #: rule uses yet.
-    n_doubtful: np.ndarray
 
 
 class Marking(ABC):
@@ -158,23 +133,8 @@ class SoftMarking(Marking):
     def supports(
         self, proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
     ) -> np.ndarray:
-        # The best of n candidates has a squared z-score of about 2 log n on noise alone.
-        each = 2 * log(proposals.n_choices)
-        on_noise = np.maximum(
-            proposals.n_conditions * each - 2 * gammaln(proposals.n_conditions + 1), 2
-        )
-        # With few rows, a weak rule on telling features still helps more often than it harms.
-        sizes = data.real.class_sizes
-        rows = np.minimum(sizes, sizes.sum() - sizes)[proposals.classes]
-        strictness = np.minimum(
-            _STRICTNESS + _STRICTER * np.log2(np.maximum(rows / 50, 1)), _STRICTEST
-        )
-        ample = rows / (_AMPLE_ROWS if learned.rules else _AMPLE_ROWS_AT_FIRST)
-        ample = np.clip(ample, min(proposals.n_choices / _AMPLE_CHOICES, 1), 1)
-        doubt = proposals.n_doubtful / proposals.n_conditions * ample
-        strictness += doubt * (_DOUBT - strictness)
-        needed = self.evidence * (strictness * on_noise + proposals.chance)
-        return _squared_z_scores(proposals, learned, data, marks) >= needed
+        needed = self.evidence * needed_scores(proposals, learned, data)
+        return squared_z_scores(proposals, learned, data, marks) >= needed
 
     def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
         return accuracy * self.price**n_conditions
@@ -244,36 +204,6 @@ class HardMarking(Marking):
 
     def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
         return (sums[0] - sums[1]) / (sums[0] + sums[1] + 0.05)
-
-
-def _squared_z_scores(
-    proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
-) -> np.ndarray:
-    """Return the score test of each proposal, for what the rules so far cannot express of it."""
-    factors = data.class_factors
-    scores = np.zeros(len(proposals.classes))
-    for k in np.unique(proposals.classes):
-        gradients, hessians = marks[:, k].astype(float)
-        # With two classes, a rule against one is a rule for the other.
-        rivals = (
-            learned
-            if len(factors) == 2
-            else learned.with_rules(r for r in learned.rules if r.consequent == k)
-        )
-        inputs = np.vstack([rivals.firing(data.values), np.ones(len(data.y))])
-        firing, weighted = proposals.firing[proposals.classes == k], inputs * hessians
-        gram = weighted @ inputs.T + 1e-9 * (1 + hessians.sum()) * np.eye(len(inputs))
-        rest = firing - np.linalg.solve(gram, weighted @ firing.T).T @ inputs
-        # Class weights repeat rows without adding evidence, so they widen the gradient's variance.
-        p = (data.y == k) - gradients / data.weights
-        other_factor = (factors.sum() - factors[k]) / (len(factors) - 1)
-        variances = hessians * (factors[k] * (1 - p) + other_factor * p)
-        # Rules that are nearly always right err less than their modest probabilities say.
-        dispersion = (gradients**2 / data.counts).sum() / (variances.sum() + 1e-12)
-        variances *= min(max(dispersion, 0.25), 1)
-        slopes = np.maximum(rest @ gradients, 0)
-        scores[proposals.classes == k] = slopes**2 / (rest**2 @ variances + 1e-3)
-    return scores
 
 
 def _weight_of_others(data: TrainingSet) -> float:

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from pymoo_fuzzy.data.significance import Proposals
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.marking import Marking, Proposals
+from pymoo_fuzzy.marking import Marking
 from pymoo_fuzzy.problems.chromosome import Chromosome
 from pymoo_fuzzy.problems.monotonic import MonotonicCst, allowed_conditions
 
