@@ -23,6 +23,7 @@ from pymoo_fuzzy.problems.monotonic import MonotonicCst
 from pymoo_fuzzy.problems.rule_generation import without_idle_rules
 from pymoo_fuzzy.settings import Search, Tuning
 
+# The budget of a run that starts from the beam search, which leaves little to find.
 _SHORT_POP_SIZE, _SHORT_N_GEN = 32, 2
 
 
@@ -69,7 +70,6 @@ class IterativeLearner(Learner):
         solver = replace(self.solver, n_gen=round(12 + 2 * data.real.minority_doublings))
         is_plain = not (solver.algorithm or search.objectives or search.constraints)
         if search.marking.log_odds and is_plain:
-            # The first population comes from a beam search, which leaves little to find.
             solver = replace(solver, pop_size=_SHORT_POP_SIZE, n_gen=_SHORT_N_GEN)
         budget = self.max_rules or problem.n_given + search.marking.budget(data.real)
         steps = learn_rules(problem, solver, search.choice, budget, rng)

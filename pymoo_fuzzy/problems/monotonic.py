@@ -44,7 +44,7 @@ def allowed_conditions(
 
 
 def _signs(monotonic_cst: MonotonicCst, start: KnowledgeBase) -> dict[int, int]:
-    names = [partition.name for partition in start.partitions]
+    names = start.feature_names
     if monotonic_cst is None:
         return {}
     if isinstance(monotonic_cst, Mapping):

@@ -126,11 +126,7 @@ def _genes_of(
 ) -> list[tuple[tuple[Any, int], Gene] | None]:
     """Return the owner and the gene that move each of a condition's four corners, if any does."""
     partition = base.partitions[condition.feature]
-    if (
-        not isinstance(partition, NumericPartition)
-        or not partition.peaks
-        or condition.asks_if_missing
-    ):
+    if not partition.numeric or not partition.peaks or condition.asks_if_missing:
         return [None] * 4
     if not isinstance(condition, Trapezoid):
         label = condition.anchor(partition)

@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from pymoo_fuzzy.data.association import chi_squared, class_table
 from pymoo_fuzzy.data.labels import label_names
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition
+from pymoo_fuzzy.fuzzy.partitions import Corners
 from pymoo_fuzzy.fuzzy.rounding import roundest
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, Trapezoid, numeric_terms
 
@@ -48,7 +48,7 @@ class Vocabulary(NamedTuple):
 def vocabulary(data: TrainingSet, feature: int, ranges: bool, ramps: bool) -> Vocabulary:
     """Return a feature's terms, other than "is missing". Labels that a user named are kept."""
     partition, values = data.partitions[feature], data.values[:, feature]
-    if not isinstance(partition, NumericPartition):
+    if not partition.numeric:
         return _categories(data, feature, ranges)
     is_named = partition.trapezoids or partition.labels != label_names(len(partition.labels))
     if ramps and partition.peaks and not is_named:
