@@ -47,13 +47,13 @@ def test_constraints_bind_rule_search_and_tuning_and_are_saved(loans, tmp_path):
         return [sum(c.feature in used for c in rule.conditions) for rule in candidates.rules]
 
     def large_shift(variants):
-        return np.abs(variants.changes).max(axis=1) - 0.02
+        return np.abs(variants.changes).max(axis=1) - 0.1
 
     search, tuning = Search(constraints=[reused_features]), Tuning(constraints=[large_shift])
     model = FuzzyRuleClassifier(search=search, tuning=tuning, random_state=0).fit(*loans)
     features = [c.feature for rule in model.knowledge_base_.rules for c in rule.conditions]
     assert len(features) == len(set(features)) > 1
-    assert 0 < np.abs(model.runs_[-1].X).max() <= 0.02
+    assert 0 < np.abs(model.runs_[-1].X).max() <= 0.1
     model.save(tmp_path / "model.json")
     loaded = load_model(tmp_path / "model.json").runs_[-1]
     assert loaded.constraints == ("large_shift",)

@@ -70,6 +70,8 @@ def cross_validate(
 
 def _as_times(cells: pd.Series) -> pd.Series:
     """Take numbers or ISO dates only, since 03/04/2026 can be put in two orders."""
+    if cells.dtype.kind in "fiu":
+        return cells
     numbers = pd.to_numeric(cells, errors="coerce")
     dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
     times = numbers if numbers.count() >= dates.count() else dates

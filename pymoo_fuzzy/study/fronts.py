@@ -17,7 +17,9 @@ REFERENCE = 1.1
 def model_front(model: Any, X: pd.DataFrame, y: pd.Series) -> Outcome:
     """Return a fitted model's front, scored on these rows, and its objectives; or nothing."""
     if hasattr(model, "trade_off"):
-        front = model.trade_off(X, y).select_dtypes("number")
+        # A class of one row is in no training fold when it is in the test fold.
+        known = y.isin(model.classes_).to_numpy()
+        front = model.trade_off(X[known], y[known]).select_dtypes("number")
         objectives = list(getattr(model, "objective_names_", ()))
         return {"front": front.to_dict("list"), "objectives": objectives}
     if hasattr(model, "best_estimator_"):

@@ -51,7 +51,7 @@ def test_folds_by_group_expose_a_model_that_only_remembers(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     rng = np.random.default_rng(0)
     patients = pd.DataFrame(rng.random((40, 8))).add_prefix("x").assign(ill=np.arange(40) % 2)
-    patients.rename_axis("patient").loc[patients.index.repeat(6)].to_csv("visits.csv")
+    patients.loc[patients.index.repeat(6)].to_csv("visits.csv", index_label="patient")
 
     def accuracy(options):
         out = run(f"fit visits.csv --method chi {options} --out m.json")
