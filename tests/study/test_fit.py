@@ -54,4 +54,7 @@ def test_gaps_and_odd_classes_in_a_test_fold_give_no_warning(y_test):
     tables = pickle.dumps(((X, y), (X.mask(X > 51), y_test)))
     result = run_fit("key", ChiClassifier(), 0, tables, scorers={})[1]
     assert result.get("error") is None
-    assert result["front"]["balanced_accuracy"] == [result["scores"]["balanced_accuracy"]]
+    # The score counts a class that training lacked as all wrong, and the front leaves it out.
+    n_known = y_test[y_test != 9].nunique()
+    expected = result["scores"]["balanced_accuracy"] * y_test.nunique() / n_known
+    assert result["front"]["balanced_accuracy"] == pytest.approx([expected])
