@@ -12,13 +12,16 @@ def class_recalls(y_true: np.ndarray, y_pred: np.ndarray) -> np.ndarray:
 
 def label_scores(y_true: np.ndarray, y_pred: np.ndarray, minority: int | None) -> dict[str, float]:
     """Score predicted class indices; F1 is that of `minority`, or else the mean over classes."""
-    recalls = class_recalls(y_true, y_pred)
-    labels = None if minority is None else [minority]
+    # One call for all four, since scikit-learn's checks take longer than a quick fit.
+    labels = np.union1d(y_true, y_pred)
+    _, recalls, f1, sizes = metrics.precision_recall_fscore_support(
+        y_true, y_pred, labels=labels, zero_division=0
+    )
     return {
-        "balanced_accuracy": float(recalls.mean()),
-        "g_mean": float(gmean(recalls)),
-        "f1": metrics.f1_score(y_true, y_pred, labels=labels, average="macro", zero_division=0),
-        "accuracy": metrics.accuracy_score(y_true, y_pred),
+        "balanced_accuracy": float(recalls[sizes > 0].mean()),
+        "g_mean": float(gmean(recalls[sizes > 0])),
+        "f1": float(f1.mean() if minority is None else f1[labels == minority].sum()),
+        "accuracy": float(recalls @ sizes / sizes.sum()),
     }
 
 
