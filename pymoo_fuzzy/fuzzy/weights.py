@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.lapack import dgesv
 from scipy.optimize import nnls
 
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
@@ -94,7 +95,7 @@ def softmax_regression(
     ridges = np.where(is_input, ridge, _INTERCEPT_RIDGE)
     floor = np.where(is_input, 0, -np.inf)
     best = point = np.concatenate([start, intercepts])
-    least = np.inf
+    least, centres, ridge_matrix = np.inf, centre * is_input, np.diag(ridges)
 
     def sums(batch: Batch) -> tuple[float, np.ndarray, np.ndarray]:
         gradient, hessian = np.zeros(size), np.zeros((size, size))
@@ -102,8 +103,8 @@ def softmax_regression(
         return loss, gradient, hessian
 
     for _ in range(_MAX_STEPS):
-        offset = point - centre * is_input
-        loss, gradient, hessian = ridges @ offset**2 / 2, ridges * offset, np.diag(ridges)
+        offset = point - centres
+        loss, gradient, hessian = ridges @ offset**2 / 2, ridges * offset, ridge_matrix
         for part in parallel_map(sums, typed):
             loss, gradient, hessian = loss + part[0], gradient + part[1], hessian + part[2]
         if loss > least:
@@ -112,7 +113,7 @@ def softmax_regression(
         best, least = point, loss
         # The damping only matters where rounding would make the matrix singular.
         hessian.flat[:: size + 1] *= 1 + 1e-5
-        step = np.linalg.solve(hessian, gradient)
+        step = dgesv(hessian, gradient)[2]  # NumPy's wrapper takes longer than the solving
         if (step > point - floor).any():
             step = _bounded_step(hessian, gradient, np.minimum(point - floor, 1e3))
         point = np.maximum(point - step / max(1, np.abs(step).max() / 8), floor)

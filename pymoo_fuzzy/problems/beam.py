@@ -17,8 +17,7 @@ def promising_rules(scores: RuleScores) -> tuple[np.ndarray, np.ndarray]:
     """Return the terms and classes of good rules, with the best of each length first."""
     beam = _Beam(scores)
     beam.search(beam.best_singles(_WIDTH))
-    terms, classes = beam.leaders()
-    if not scores.worth_adding(terms, classes).any():
+    if not scores.worth_adding(*beam.leaders()).any():
         # As in XOR, a pair of conditions can be good though neither is any good alone.
         beam.search(beam.central_terms(_WIDE))
     return beam.ranked()

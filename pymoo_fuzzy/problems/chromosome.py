@@ -71,7 +71,7 @@ class Chromosome:
 
     def decode(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the terms (padded with -1) and the class of each row of any real matrix."""
-        X = np.require(X, float, ["C", "W"])
+        X = np.array(X, float, order="C")
         if not self.conditions:
             raise ValueError("No feature varies, so there is no rule to find.")
         if X.ndim != 2 or X.shape[1] != len(self.upper):
@@ -131,7 +131,8 @@ class Chromosome:
             kernels.score(self._arrays, terms[share], classes[share], marks, sums)
             return sums
 
-        return np.concatenate(parallel_map(score, shares(len(terms), n_rows)), axis=1)
+        parts = parallel_map(score, shares(len(terms), n_rows))
+        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
 
     @cached_property
     def histograms(self) -> Histograms:
@@ -143,7 +144,7 @@ class Chromosome:
     def _checked(self, terms: np.ndarray) -> np.ndarray:
         if terms.max(initial=0) >= len(self.genes):
             raise ValueError("A candidate names a term that does not exist.")
-        return np.require(terms, np.int64, ["C", "W"])
+        return np.array(terms, np.int64, order="C")
 
     def _compile(self, found: Sequence[Vocabulary], counts: np.ndarray, t_norm: str) -> None:
         """Scale each feature and its terms, so that single precision will do."""

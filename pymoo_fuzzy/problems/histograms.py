@@ -79,12 +79,13 @@ def _add_moments(
         for gene in range(bins.shape[1]):
             at, u = bins[row, gene], fractions[row, gene]
             moments[at, 0] += af
-            moments[at, 1] += af * u
             moments[at, 2] += bf
-            moments[at, 3] += bf * u
             moments[at, 4] += bff
-            moments[at, 5] += bff * u
-            moments[at, 6] += bff * u * u
+            if u > 0:  # never for categories, and seldom for counts
+                moments[at, 1] += af * u
+                moments[at, 3] += bf * u
+                moments[at, 5] += bff * u
+                moments[at, 6] += bff * u * u
 
 
 @kernel(fastmath=True)

@@ -99,7 +99,7 @@ class RuleScores:
         sums = self.chromosome.sums(terms, classes, self.marks)
         accuracy = self.marking.accuracy(sums[:3], self._totals[classes])
         worth = self._worth[classes[:, None], terms].prod(axis=1)
-        worth[(terms[:, None] == self.taken).all(axis=2).any(axis=1)] = 0
+        worth[[rule in self._taken_rules for rule in map(tuple, terms.tolist())]] = 0
         if self.marking.log_odds:
             # A lift below 1 only corrects other rules, and reads as the opposite of the truth.
             worth *= self._class_worth[classes] * ((sums[3] > 0) | (accuracy < 0))
@@ -128,7 +128,7 @@ class RuleScores:
 
     def worth_adding(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """Return whether each rule is accurate enough, and has the marking's support."""
-        keys = list(map(tuple, np.column_stack([classes, terms]).tolist()))
+        keys = [(k, *rule) for k, rule in zip(classes.tolist(), terms.tolist(), strict=True)]
         if new := [index for index, key in enumerate(keys) if key not in self._verdicts]:
             verdicts = self._judge(terms[new], classes[new]).tolist()
             self._verdicts.update(zip((keys[index] for index in new), verdicts, strict=True))
@@ -162,6 +162,10 @@ class RuleScores:
     @cached_property
     def _worth(self) -> np.ndarray:
         return self.worth * np.append(np.where(self._is_doubtful, _DOUBTFUL_WORTH, 1), 1)
+
+    @cached_property
+    def _taken_rules(self) -> set[tuple[int, ...]]:
+        return set(map(tuple, self.taken.tolist()))
 
     @cached_property
     def _totals(self) -> np.ndarray:
