@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy._utils.largest import largest_positive
 from pymoo_fuzzy._utils.text import counted
-from pymoo_fuzzy._utils.threads import row_chunks
 from pymoo_fuzzy.data.unknown import Finding, row_notes
 from pymoo_fuzzy.estimators import explanation_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -151,7 +151,8 @@ class Explanation:
         base, columns = self.knowledge_base, {}
         _warn_without_means(base, stacklevel=3)
         names = [base.partitions[feature].name for feature in base.used_features]
-        for rank, (places, shares) in enumerate(zip(*_largest(self._shares, n), strict=True), 1):
+        ranked = zip(*largest_positive(self._shares, n), strict=True)
+        for rank, (places, shares) in enumerate(ranked, 1):
             columns[f"reason_{rank}"] = pd.Categorical.from_codes(places, names)
             columns[f"share_{rank}"] = shares
         return pd.DataFrame(columns, self._index, copy=False)
@@ -204,21 +205,6 @@ class Explanation:
 def _warn_without_means(base: KnowledgeBase, stacklevel: int) -> None:
     if base.rules and not base.means:
         warnings.warn(explanation_text.NO_MEANS, UserWarning, stacklevel=stacklevel)
-
-
-def _largest(shares: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the places and sizes of each column's `n` largest positive shares, or -1 and NaN."""
-    places, sizes = np.full((n, shares.shape[1]), -1), np.full((n, shares.shape[1]), np.nan)
-    for rows in row_chunks(shares.shape[1]):
-        left = shares[:, rows].T.copy()
-        everyone = np.arange(len(left))
-        for rank in range(min(n, len(shares))):
-            best = left.argmax(axis=1)
-            size = left[everyone, best]
-            places[rank, rows] = np.where(size > 0, best, -1)
-            sizes[rank, rows] = np.where(size > 0, size, np.nan)
-            left[everyone, best] = 0
-    return places, sizes
 
 
 def _chunk_rows(base: KnowledgeBase) -> int:
