@@ -218,7 +218,7 @@ from pymoo_fuzzy.study import run_study
 
 class Stuck(DummyClassifier):
     def fit(self, X, y):
-        print(os.getpid(), flush=True)
+        os.write(1, b"%d\\n" % os.getpid())  # in one piece, as two workers share the pipe
         time.sleep(120)
 
 run_study("data", {"stuck": Stuck()}, "out", n_jobs=2)
