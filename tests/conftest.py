@@ -1,6 +1,10 @@
 import os
 from pathlib import Path
 
+# Before NumPy loads. On arrays this small, more threads only wait for one another.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 
 from pymoo_fuzzy import TrainingSet
