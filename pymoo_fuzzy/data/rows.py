@@ -6,14 +6,11 @@ import numpy as np
 SAMPLE_ROWS = 16_000
 
 
-def merge_equal_rows(
-    values: np.ndarray, y: np.ndarray, counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Sort rows and merge equal ones, so that neither their order nor repeats change a model."""
+def equal_rows(values: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return `distinct_rows`, sorted, so that neither their order nor repeats change a model."""
     keys = np.column_stack([y, values + 0.0])  # adding 0 makes -0 and 0 the same
     keys[np.isnan(keys)] = np.inf  # NaN has many bit patterns
-    first, group = distinct_rows(keys)
-    return values[first], y[first], np.bincount(group, counts)
+    return distinct_rows(keys)
 
 
 def distinct_rows(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,6 @@ from pymoo_fuzzy.limits import MAX_CLASSES
 
 ClassWeight = str | Mapping[Any, float] | None
 
-_MAX_MEAN_WEIGHT = 1e6
 # Beyond this, sums in single precision lose the lighter class.
 _MAX_COST_RATIO = 1e12
 
@@ -85,35 +84,17 @@ def target_name(y: Any) -> str | None:
     return name if isinstance(name, str) and name else None
 
 
+def class_order(y: Any, classes: np.ndarray) -> tuple[int, ...]:
+    """Return the class indices in the order for tables and plots: an ordered target's own."""
+    labels = classes.tolist()
+    if not getattr(getattr(y, "dtype", None), "ordered", False):
+        return tuple(range(len(labels)))
+    return tuple(labels.index(label) for label in y.dtype.categories if label in labels)
+
+
 def describe_target(y: Any) -> str:
     """Return what a message calls the classes."""
     return f"The target {name!r}" if (name := target_name(y)) else "The target y"
-
-
-def row_counts(sample_weight: Any, n_rows: int) -> np.ndarray:
-    """Return how many rows each row stands for."""
-    if sample_weight is None:
-        return np.ones(n_rows)
-    if np.ma.isMaskedArray(sample_weight):
-        sample_weight = np.ma.filled(sample_weight.astype(float), np.nan)
-    counts = np.array(np.asarray(sample_weight), dtype=float)
-    counts = np.full(n_rows, counts) if counts.ndim == 0 else counts
-    if counts.shape != (n_rows,):
-        raise ValueError(f"sample_weight must have the shape {(n_rows,)}; got {counts.shape}.")
-    if not np.isfinite(counts).all() or counts.min() < 0:
-        raise ValueError("sample_weight must be finite and not negative.")
-    if counts.max() == 0:
-        raise ValueError("sample_weight is zero for every row.")
-    # Only whole numbers count rows. Others, such as exposures, are relative: taken as counts they
-    # would pass for more evidence, or less, than the rows hold. Huge ones would overflow.
-    largest = float(counts.max())
-    shares = counts / largest
-    mean_share = float(shares[counts > 0].mean())
-    if (counts % 1).any():
-        return shares / mean_share
-    if mean_share * largest <= _MAX_MEAN_WEIGHT:
-        return counts
-    return shares * (_MAX_MEAN_WEIGHT / mean_share)
 
 
 def class_factors(class_weight: ClassWeight, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -11,16 +11,16 @@ from scipy.special import chdtrc
 from pymoo_fuzzy.data.association import chi_squared, class_table
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.placement import place_labels
-from pymoo_fuzzy.data.rows import SAMPLE_ROWS, merge_equal_rows, sample_rows
+from pymoo_fuzzy.data.rows import SAMPLE_ROWS, equal_rows, sample_rows
 from pymoo_fuzzy.data.tables import Table, encode, feature_indices, learn_table
 from pymoo_fuzzy.data.targets import (
     ClassWeight,
     class_factors,
     describe_target,
     learn_classes,
-    row_counts,
     target_name,
 )
+from pymoo_fuzzy.data.weights import effective_rows, weigh_rows
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.means import mean_degrees
 from pymoo_fuzzy.fuzzy.partitions import Partition
@@ -45,7 +45,7 @@ class TrainingSet:
     y : ndarray of shape (n_samples,)
         Each row's index into `classes`.
     counts : ndarray of shape (n_samples,)
-        How many real rows each row stands for.
+        Each row's weight. Those of a whole table add up to the number of rows that it is worth.
     partitions : tuple
         The labels of each feature.
     classes : ndarray of shape (n_classes,)
@@ -59,6 +59,10 @@ class TrainingSet:
         The features that no rule may use.
     source : TrainingSet, optional
         The rows from which a sampler made these.
+    units : ndarray of shape (n_samples,) or float
+        The weight of one real row behind each row, which says how much evidence it holds.
+    class_rows : ndarray of shape (n_classes,), optional
+        The number of real rows in each class, where the weights do not count them.
     """
 
     values: np.ndarray
@@ -71,6 +75,8 @@ class TrainingSet:
     seed: int = 0
     excluded: frozenset[int] = frozenset()
     source: "TrainingSet | None" = field(default=None, repr=False)
+    units: Any = field(default=1.0, repr=False)
+    class_rows: np.ndarray | None = None
 
     @classmethod
     def from_table(
@@ -81,6 +87,7 @@ class TrainingSet:
         labels: int | Labels | KnowledgeBase = 5,
         class_weight: ClassWeight = "balanced",
         sample_weight: Any = None,
+        weight_kind: str = "auto",
         seed: int = 0,
         exclude: Iterable[str | int] = (),
     ) -> "TrainingSet":
@@ -95,15 +102,19 @@ class TrainingSet:
         else:
             table = learn_table(X)
         classes, codes = learn_classes(y, len(table.values))
-        values, counts = table.values, row_counts(sample_weight, len(codes))
-        if counts.min() == 0:
-            values, codes, counts = values[counts > 0], codes[counts > 0], counts[counts > 0]
+        weights = weigh_rows(X, codes, sample_weight, weight_kind)
+        class_rows = np.bincount(codes, weights.n_rows)
+        values, counts, units = table.values, weights.counts, weights.units
+        if not counts.all():
+            values, codes, units, counts = (a[counts > 0] for a in (values, codes, units, counts))
             present, codes = np.unique(codes, return_inverse=True)
-            classes = classes[present]
+            classes, class_rows = classes[present], class_rows[present]
         if len(classes) < 2:
             raise ValueError(f"{describe_target(y)} holds only one class: {classes[0]}.")
         if len(values) <= SAMPLE_ROWS:
-            values, codes, counts = merge_equal_rows(values, codes, counts)
+            first, group = equal_rows(values, codes)
+            squares, counts = np.bincount(group, counts * units), np.bincount(group, counts)
+            values, codes, units = values[first], codes[first], squares / counts
 
         if isinstance(labels, KnowledgeBase):
             if labels.classes != tuple(classes.tolist()):
@@ -128,17 +139,26 @@ class TrainingSet:
             target=target_name(y) or "class",
             seed=seed,
             excluded=frozenset(feature_indices("exclude", exclude, table.names)),
+            units=units,
+            class_rows=class_rows if weights.kind == "relative" else None,
         )
 
     @cached_property
     def class_sizes(self) -> np.ndarray:
-        """The number of real rows in each class."""
+        """The sum of each class's counts."""
         return np.bincount(self.y, self.counts, len(self.classes))
+
+    @cached_property
+    def effective_sizes(self) -> np.ndarray:
+        """How many unweighted rows each class is worth."""
+        units = np.broadcast_to(self.units, self.y.shape)
+        members = (self.y == k for k in range(len(self.classes)))
+        return np.array([effective_rows(self.counts[rows], units[rows]) for rows in members])
 
     @property
     def minority_doublings(self) -> float:
         """How often the rows outside the largest class double from 50, up to 9 times."""
-        minority = self.class_sizes.sum() - self.class_sizes.max()
+        minority = self.effective_sizes.sum() - self.effective_sizes.max()
         return float(min(max(np.log2(minority / 50), 0), 9))
 
     @cached_property
@@ -157,7 +177,13 @@ class TrainingSet:
         if len(self.y) <= SAMPLE_ROWS:
             return replace(self)
         rows, counts = sample_rows(self.y, self.counts, self.seed)
-        return replace(self, values=self.values[rows], y=self.y[rows], counts=counts)
+        units = (self.units / self.counts)[rows] * counts
+        return replace(self, values=self.values[rows], y=self.y[rows], counts=counts, units=units)
+
+    @cached_property
+    def evidence_counts(self) -> np.ndarray:
+        """The counts, scaled so that each class's add up to the rows that it is worth."""
+        return self.counts * (self.effective_sizes / self.class_sizes)[self.y]
 
     @property
     def real(self) -> "TrainingSet":
@@ -174,9 +200,9 @@ class TrainingSet:
         """The features whose gaps are common enough, and telling enough, for "is missing"."""
         rows, found = self.real.sample, set()
         gaps, n_classes = np.isnan(rows.values), len(rows.classes)
-        fewest = np.clip(_GAP_SHARE * rows.counts.sum(), *_GAP_ROWS)
+        fewest = np.clip(_GAP_SHARE * rows.evidence_counts.sum(), *_GAP_ROWS)
         for feature in np.flatnonzero(gaps.any(axis=0)).tolist():
-            table = class_table(gaps[:, feature], 2, rows.y, n_classes, rows.counts)
+            table = class_table(gaps[:, feature], 2, rows.y, n_classes, rows.evidence_counts)
             if table[1].sum() >= fewest and chdtrc(n_classes - 1, chi_squared(table)) < _GAP_LEVEL:
                 found.add(feature)
         return frozenset(found)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy.data.profiles import profiles
+from pymoo_fuzzy.data.targets import class_order
 from pymoo_fuzzy.driver.given import OneClass
 from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.model.assessment import assess
@@ -36,4 +37,5 @@ def fit(learner: Learner, X: Any, y: Any, sample_weight: Any, rng: np.random.Gen
         from_frame=from_frame,
         has_names=from_frame and all(isinstance(column, str) for column in X.columns),
         fitted_by=_version("pymoo-fuzzy"),
+        class_order=class_order(y, real.classes),
     )

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy.data.targets import learn_classes, row_counts
+from pymoo_fuzzy.data.targets import learn_classes
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.data.weights import checked_weights
 from pymoo_fuzzy.driver.learner import Learned, Learner
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.problems.monotonic import MonotonicCst, allowed_conditions
@@ -21,11 +22,17 @@ class GivenRules(Learner):
     #: Nothing is searched, so these can only be checked.
     exclude: Iterable[str | int] = ()
     monotonic_cst: MonotonicCst = None
+    weight_kind: str = "auto"
 
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         given = self.knowledge_base
         data = TrainingSet.from_table(
-            X, y, labels=given, sample_weight=sample_weight, exclude=self.exclude
+            X,
+            y,
+            labels=given,
+            sample_weight=sample_weight,
+            weight_kind=self.weight_kind,
+            exclude=self.exclude,
         )
         data.refuse_excluded(given)
         allowed_conditions(self.monotonic_cst, given, ())
@@ -44,12 +51,14 @@ class OneClass(Learner):
         if np.ndim(np.asarray(sample_weight)) != 1 or np.asarray(sample_weight).all():
             return False
         codes = learn_classes(y)[1]
-        weighted = np.unique(codes[row_counts(sample_weight, len(codes)) > 0])
+        weighted = np.unique(codes[checked_weights(sample_weight, len(codes)) > 0])
         return len(weighted) == 1 and codes.max() > 0
 
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         counts = np.asarray(sample_weight, float)
         # A trace of weight keeps the other classes among the classifier's classes.
         counts = np.maximum(counts, 1e-9 * counts.max())
-        data = TrainingSet.from_table(X, y, class_weight=None, sample_weight=counts)
+        data = TrainingSet.from_table(
+            X, y, class_weight=None, sample_weight=counts, weight_kind="relative"
+        )
         return Learned([data.knowledge_base()], data)

@@ -67,6 +67,7 @@ class Preparation:
     class_weight: ClassWeight = "balanced"
     sampler: Any = None
     exclude: Iterable[str | int] = ()
+    weight_kind: str = "auto"
 
     def prepare(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> TrainingSet:
         """Return the rows to learn from. Their `real` are those before resampling."""
@@ -76,6 +77,7 @@ class Preparation:
             labels=self.labels,
             class_weight=self.class_weight,
             sample_weight=sample_weight,
+            weight_kind=self.weight_kind,
             exclude=self.exclude,
         )
         if self.sampler is None:

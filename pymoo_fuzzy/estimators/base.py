@@ -12,7 +12,8 @@ from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.parameters import NestedParameters
 from pymoo_fuzzy._utils.threads import threads
 from pymoo_fuzzy.data.labels import Labels
-from pymoo_fuzzy.data.targets import class_indices, row_counts
+from pymoo_fuzzy.data.targets import class_indices
+from pymoo_fuzzy.data.weights import checked_weights
 from pymoo_fuzzy.driver import fitting
 from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.estimators.exporting import ExportMixin
@@ -62,7 +63,7 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn rules from an array or frame, which may hold text, booleans and gaps.
 
-        A row with a `sample_weight` of 3 counts as three rows.
+        The parameter `weight_kind` says what `sample_weight` means.
         """
         refuse_unsaved(self)
         learner, rng = self.learner(), generator(self._seed())
@@ -182,6 +183,6 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
             values = self.encode(X, state.used_features)
             classes = self.knowledge_base_.classes
             codes = None if point.recall is None else class_indices(classes, y, len(values))
-            rows = Rows(values, codes, row_counts(sample_weight, len(values)))
+            rows = Rows(values, codes, checked_weights(sample_weight, len(values)))
         models = (point.apply(model, rows, warn=model is state.model) for model in state.models)
         return state._replace(models=tuple(models), operating_point=point)

@@ -29,6 +29,9 @@ class ChiClassifier(RuleClassifier):
         Weighs the rows in the certainty factors. The published method has none.
     exclude : sequence of str or int
         Columns that no rule may use.
+    weight_kind : {"auto", "counts", "relative"}
+        Whether a `sample_weight` of 3 is three observed rows, or one row that matters three times
+        as much. "auto" tells from the table, and raises if it cannot.
     random_state : int, Generator or RandomState, optional
         Seeds the sampler.
 
@@ -49,6 +52,7 @@ class ChiClassifier(RuleClassifier):
         sampler: Any = None,
         class_weight: ClassWeight = None,
         exclude: Sequence[str | int] = (),
+        weight_kind: str = "auto",
         random_state: Any = None,
     ) -> None:
         self.n_labels = n_labels
@@ -59,9 +63,12 @@ class ChiClassifier(RuleClassifier):
         self.sampler = sampler
         self.class_weight = class_weight
         self.exclude = exclude
+        self.weight_kind = weight_kind
         self.random_state = random_state
 
     def learner(self) -> ChiLearner:
         labels = Labels(self.n_labels, spacing="uniform", domains=self.domains)
-        preparation = Preparation(labels, self.class_weight, self.sampler, self.exclude)
+        preparation = Preparation(
+            labels, self.class_weight, self.sampler, self.exclude, self.weight_kind
+        )
         return ChiLearner(preparation, self.t_norm, self.reasoning, self.rule_weight)

@@ -61,6 +61,9 @@ class FuzzyRuleClassifier(RuleClassifier):
         Threads for large data. The model does not depend on it.
     progress : bool
         Whether to show a progress bar.
+    weight_kind : {"auto", "counts", "relative"}
+        Whether a `sample_weight` of 3 is three observed rows, or one row that matters three times
+        as much. "auto" tells from the table, and raises if it cannot.
     random_state : int, Generator or RandomState, optional
 
     Examples
@@ -89,6 +92,7 @@ class FuzzyRuleClassifier(RuleClassifier):
         class_weight: ClassWeight = "balanced",
         n_jobs: int | None = None,
         progress: bool = False,
+        weight_kind: str = "auto",
         random_state: Any = None,
     ) -> None:
         self.max_rules = max_rules
@@ -106,6 +110,7 @@ class FuzzyRuleClassifier(RuleClassifier):
         self.class_weight = class_weight
         self.n_jobs = n_jobs
         self.progress = progress
+        self.weight_kind = weight_kind
         self.random_state = random_state
 
     @classmethod
@@ -133,7 +138,9 @@ class FuzzyRuleClassifier(RuleClassifier):
 
     def learner(self) -> Learner:
         if isinstance(self.initial_rules, KnowledgeBase):
-            return GivenRules(self.initial_rules, self.exclude, self.monotonic_cst)
+            return GivenRules(
+                self.initial_rules, self.exclude, self.monotonic_cst, self.weight_kind
+            )
         given = self.initial_rules or ()
         given = rule_lines(given) if isinstance(given, str) else given
         if self.max_rules is not None:
@@ -142,7 +149,9 @@ class FuzzyRuleClassifier(RuleClassifier):
             raise ValueError(f"search must be a Search object; got {self.search!r}.")
         search = self.search or Search()
         return IterativeLearner(
-            preparation=Preparation(self.labels, self.class_weight, self.sampler, self.exclude),
+            preparation=Preparation(
+                self.labels, self.class_weight, self.sampler, self.exclude, self.weight_kind
+            ),
             solver=Solver(
                 algorithm=self.algorithm,
                 termination=self.termination,

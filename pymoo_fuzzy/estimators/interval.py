@@ -91,5 +91,8 @@ class IntervalClassifier(RuleClassifier):
     def _seed(self) -> Any:
         return self._wrapped().random_state if self.random_state is None else self.random_state
 
+    def _weight_kind(self) -> str:
+        return self._wrapped()._weight_kind()
+
     def _n_jobs(self) -> int | None:
         return getattr(self.estimator, "n_jobs", None)

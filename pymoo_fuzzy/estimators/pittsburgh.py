@@ -55,6 +55,9 @@ class PittsburghClassifier(RuleSetClassifier):
         A dict gives the cost of misclassifying one row of each class.
     sampler : imbalanced-learn sampler, optional
         Resamples the training rows first.
+    weight_kind : {"auto", "counts", "relative"}
+        Whether a `sample_weight` of 3 is three observed rows, or one row that matters three times
+        as much. "auto" tells from the table, and raises if it cannot.
     random_state : int, Generator or RandomState, optional
 
     Examples
@@ -88,6 +91,7 @@ class PittsburghClassifier(RuleSetClassifier):
         exclude: Sequence[str | int] = (),
         class_weight: ClassWeight = "balanced",
         sampler: Any = None,
+        weight_kind: str = "auto",
         random_state: Any = None,
     ) -> None:
         self.max_rules = max_rules
@@ -106,6 +110,7 @@ class PittsburghClassifier(RuleSetClassifier):
         self.exclude = exclude
         self.class_weight = class_weight
         self.sampler = sampler
+        self.weight_kind = weight_kind
         self.random_state = random_state
 
     def learner(self) -> PittsburghLearner:

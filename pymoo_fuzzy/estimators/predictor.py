@@ -64,6 +64,9 @@ class Predictor:
     def _n_jobs(self) -> int | None:
         return getattr(self, "n_jobs", None)
 
+    def _weight_kind(self) -> str:
+        return getattr(self, "weight_kind", "auto")
+
     def _state(self) -> Fitted:
         if "fitted_" not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from pymoo_fuzzy._utils.threads import threads
-from pymoo_fuzzy.data.targets import class_indices, row_counts
+from pymoo_fuzzy.data.targets import class_indices
+from pymoo_fuzzy.data.weights import weigh_rows
 from pymoo_fuzzy.estimators.audit import Audit
 from pymoo_fuzzy.estimators.counterfactuals import Counterfactuals
 from pymoo_fuzzy.estimators.explanation import Explanation
@@ -64,6 +65,7 @@ class ReviewMixin(Predictor):
         groups: Any = None,
         pos_label: Any = None,
         sample_weight: Any = None,
+        weight_kind: str | None = None,
     ) -> "Validation":
         """Measure the model on rows that it did not learn from.
 
@@ -76,15 +78,17 @@ class ReviewMixin(Predictor):
         pos_label : optional
             The class of interest. By default that of the threshold, else the rarest in training.
         sample_weight : array-like of shape (n_samples,), optional
+        weight_kind : {"auto", "counts", "relative"}, optional
+            What the weights mean. By default the model's own parameter says.
         """
         from pymoo_fuzzy.estimators.validation import Validation, group_columns  # slow to import
 
         with threads(self._n_jobs()):
             values = self.encode(X)
             codes = class_indices(self.knowledge_base_.classes, y, len(values))
-            counts = row_counts(sample_weight, len(values))
+            weights = weigh_rows(X, codes, sample_weight, weight_kind or self._weight_kind())
             columns = group_columns(groups, X, len(values))
-            return Validation(self.fitted_, values, codes, counts, columns, pos_label)
+            return Validation(self.fitted_, values, codes, weights, columns, pos_label)
 
     def stability(
         self,

@@ -48,6 +48,7 @@ class RuleSetClassifier(RuleClassifier):
     exclude: Any
     class_weight: Any
     sampler: Any
+    weight_kind: str
 
     def trade_off(self, X: Any = None, y: Any = None) -> pd.DataFrame:
         """Return every point of the front, best on the first objective first.
@@ -88,7 +89,9 @@ class RuleSetClassifier(RuleClassifier):
             raise ValueError(f"The rules in {name} bring their own labels; leave labels out.")
         labels = 5 if self.labels is None else self.labels
         return {
-            "preparation": Preparation(labels, self.class_weight, self.sampler, self.exclude),
+            "preparation": Preparation(
+                labels, self.class_weight, self.sampler, self.exclude, self.weight_kind
+            ),
             "solver": Solver(
                 algorithm=self.algorithm,
                 termination=self.termination,

@@ -11,7 +11,8 @@ from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.sections import Section, Sectioned, figure_text
 from pymoo_fuzzy._utils.text import class_text, name_text
 from pymoo_fuzzy.data.tables import named_table
-from pymoo_fuzzy.data.targets import class_indices, row_counts
+from pymoo_fuzzy.data.targets import class_indices
+from pymoo_fuzzy.data.weights import weigh_rows
 from pymoo_fuzzy.estimators.predictor import Predictor
 from pymoo_fuzzy.model.operating_point import positive_class
 
@@ -52,7 +53,8 @@ class Stability(Sectioned):
         check_integer("n_resamples", n_resamples, 2)
         predicted, classes = _decisions(model, X), model.knowledge_base_.classes
         X = _training_columns(model, X)
-        codes, counts = class_indices(classes, y, len(X)), row_counts(counts, len(X))
+        codes = class_indices(classes, y, len(X))
+        counts = weigh_rows(X, codes, counts, model._weight_kind()).counts
         if len(np.unique(codes[counts > 0])) < len(classes):
             raise ValueError("Stability needs the training rows, with every class among them.")
         positive = positive_class(model.fitted_.model, pos_label)

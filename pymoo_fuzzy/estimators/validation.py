@@ -11,6 +11,7 @@ from sklearn.metrics import confusion_matrix
 from pymoo_fuzzy._utils.sections import Section, Sectioned
 from pymoo_fuzzy.data.numerals import to_integers_if_whole
 from pymoo_fuzzy.data.spelling import category_text
+from pymoo_fuzzy.data.weights import RowWeights
 from pymoo_fuzzy.estimators.validation_text import validation_sections
 from pymoo_fuzzy.fuzzy.weights import Evidence, gather_evidence
 from pymoo_fuzzy.limits import MAX_GROUPS
@@ -61,11 +62,12 @@ class Validation(Sectioned):
         fitted: Fitted,
         values: np.ndarray,
         y: np.ndarray,
-        counts: np.ndarray,
+        weights: RowWeights,
         groups: Mapping[str, pd.Series],
         pos_label: Any = None,
     ) -> None:
         model, base = fitted.model, fitted.model.knowledge_base
+        counts = weights.counts
         if not (is_counted := counts > 0).all():
             values, y, counts = values[is_counted], y[is_counted], counts[is_counted]
             groups = {name: column.loc[is_counted] for name, column in groups.items()}

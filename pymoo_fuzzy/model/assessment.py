@@ -22,7 +22,9 @@ class Assessment:
     knowledge_base : KnowledgeBase
         With its map to risks.
     class_sizes : ndarray of shape (n_classes,)
-        The real rows of each class.
+        Each class's weight among the real rows. They add up to the rows that the table is worth.
+    class_rows : ndarray of shape (n_classes,)
+        The number of real rows in each class, which differs under relative weights.
     evidence : Evidence
     balanced_accuracy : float
         On the training rows, or on their sample if they are many.
@@ -30,6 +32,7 @@ class Assessment:
 
     knowledge_base: KnowledgeBase
     class_sizes: np.ndarray
+    class_rows: np.ndarray
     evidence: Evidence
     balanced_accuracy: float
 
@@ -49,6 +52,7 @@ def assess(
     Giving the `evidence` of a single classifier saves a pass over the rows.
     """
     rows = real.sample
+    class_rows = real.class_sizes if real.class_rows is None else real.class_rows
 
     def measure(pair: tuple[KnowledgeBase, Evidence]) -> Assessment:
         base, found = pair
@@ -56,7 +60,7 @@ def assess(
         if base.risk is None:
             base = base.with_risk(fit_risk(base, probabilities, rows))
         score = balanced_accuracy(base.decide(probabilities), rows)
-        return Assessment(base, real.class_sizes, found, score)
+        return Assessment(base, real.class_sizes, class_rows, found, score)
 
     evidences = [evidence] if evidence else _evidence_of_each(front, real)
     return parallel_map(measure, list(zip(front, evidences, strict=True)))

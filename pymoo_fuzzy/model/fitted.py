@@ -30,6 +30,8 @@ class Fitted(NamedTuple):
     has_names: bool
     #: The version of this package that learned the rules.
     fitted_by: str
+    #: The class indices in the order in which tables and plots list them.
+    class_order: tuple[int, ...]
     #: What the models' thresholds were set to achieve.
     operating_point: OperatingPoint | None = None
 

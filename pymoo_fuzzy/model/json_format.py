@@ -16,7 +16,7 @@ from pymoo_fuzzy.model.reader import Reader, require
 from pymoo_fuzzy.model.saved_settings import from_json, to_json
 from pymoo_fuzzy.model.writer import Writer
 
-FORMAT, VERSION = "pymoo-fuzzy model", 2
+FORMAT, VERSION = "pymoo-fuzzy model", 3
 
 _DAMAGE = (AttributeError, IndexError, OverflowError, RecursionError, TypeError, ValueError)
 _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
@@ -61,10 +61,11 @@ def read_model(path: str | os.PathLike[str], find_class: Callable[[str], Any]) -
             f"({VERSION}). Upgrade pymoo-fuzzy."
         )
     try:
-        require(version in (1, VERSION), f"its version is {version!r}")
+        require(type(version) is int and version > 0, f"its version is {version!r}")
         estimator = from_json(document["estimator"], find_class)
         require(hasattr(estimator, "set_fitted"), "it names no estimator of ours")
-        document = _from_version_1(document) if version == 1 else document
+        for migrate in (_from_version_1, _from_version_2)[document["version"] - 1 :]:
+            document = migrate(document)
         return estimator.set_fitted(Reader(document).fitted())
     except KeyError as error:
         raise ValueError(f"{path} is damaged: {error} is missing or unknown.") from None
@@ -87,6 +88,15 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
         "runs": [{"G": None, "constraints": [], **run} for run in document["runs"]],
         "fitted_by": "0.1.0",
         "operating_point": None,
+    }
+
+
+def _from_version_2(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 counts weights as rows, and has no order of the classes."""
+    return {
+        **document,
+        "class_rows": document["class_sizes"],
+        "class_order": list(range(len(document["classes"]))),
     }
 
 

@@ -63,7 +63,7 @@ class OperatingPoint:
         order = np.argsort(-risks)
         # A cut may fall above the first row or below the last, so 1 and 0 stand at the ends.
         ranked = np.concatenate([[1], risks[order], [0]])
-        alerted = np.concatenate([[0], counts[order].cumsum()])
+        alerted = np.concatenate([[0], (counts[order] / counts.max()).cumsum()])
         shares = alerted / alerted[-1]
         is_cut = ranked[1:] < ranked[:-1] * (1 - _TIE)
         is_cut[-1] = True

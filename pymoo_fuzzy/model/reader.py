@@ -50,7 +50,8 @@ class Reader:
         empty = KnowledgeBase(tuple(self.partitions), self.classes.tolist(), curves=curves, **style)
         others, objectives = document["other_models"], document["objectives"]
         require(type(point) is int and 0 <= point <= len(others), "point is not on the front")
-        asked = document["operating_point"]
+        asked, order = document["operating_point"], tuple(document["class_order"])
+        require(sorted(order) == list(range(len(self.classes))), "class_order is not valid")
         parts = [*others[:point], document, *others[point:]]
         return Fitted(
             models=tuple(self.model(part, empty) for part in parts),
@@ -64,6 +65,7 @@ class Reader:
             from_frame=document["from_frame"],
             has_names=document["has_names"],
             fitted_by=str(document["fitted_by"]),
+            class_order=tuple(map(int, order)),
             operating_point=None if asked is None else OperatingPoint(**asked),
         )
 
@@ -89,12 +91,12 @@ class Reader:
             threshold=threshold,
         )
         _ = base.engine  # compiling checks the curves
-        sizes = _numbers(self.document, "class_sizes", count)
-        require(sizes.min() > 0, "class_sizes must be above 0")
+        sizes, rows = (_numbers(self.document, n, count) for n in ("class_sizes", "class_rows"))
+        require(min(*sizes, *rows) > 0, "class_sizes and class_rows must be above 0")
         columns = {name: [entry[name] for entry in entries] for name in ("shares", "coverage")}
         shares = _numbers(columns, "shares", len(rules), count) if rules else np.zeros((0, count))
         evidence = Evidence(shares.T, _numbers(columns, "coverage", len(rules)))
-        return Assessment(base, sizes, evidence, float(_numbers(part, "balanced_accuracy")))
+        return Assessment(base, sizes, rows, evidence, float(_numbers(part, "balanced_accuracy")))
 
     def feature(self, kind: str, trapezoids: Sequence[Any] = (), **fields: Any) -> Partition:
         if kind == "numeric":

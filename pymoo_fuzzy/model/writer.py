@@ -37,6 +37,8 @@ class Writer:
             "classes": list(base.classes),
             "class_type": "str" if kind.kind == "U" else kind.name,
             "class_sizes": fitted.model.class_sizes.tolist(),
+            "class_rows": fitted.model.class_rows.tolist(),
+            "class_order": fitted.class_order,
             **self.model(fitted.model),
             "features": [self.feature(f, partition) for f, partition in enumerate(self.partitions)],
             "profiles": [

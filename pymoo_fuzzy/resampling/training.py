@@ -47,7 +47,9 @@ def resampled(real: TrainingSet, sampler: Any, rng: np.random.Generator) -> Trai
     if isinstance(real.class_weight, Mapping):
         # Costs are for real rows, so the sampler's balancing must not come on top of them.
         counts = counts * (real.class_sizes / np.bincount(y, counts))[y]
-    return replace(real, values=values, y=y, counts=counts, source=real)
+    # New rows are no new evidence: each class is worth what its real rows are.
+    units = (np.bincount(y, counts) / real.effective_sizes)[y]
+    return replace(real, values=values, y=y, counts=counts, units=units, source=real)
 
 
 def _repeated_rows(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -20,7 +20,7 @@ def test_the_sample_keeps_the_minority_and_stands_for_all_rows():
     X, y = blobs(900, 3 * SAMPLE_ROWS)
     weights = np.ones(len(y))
     weights[-1] = 5000
-    data = TrainingSet.from_table(X, y, sample_weight=weights)
+    data = TrainingSet.from_table(X, y, sample_weight=weights, weight_kind="counts")
     sample = data.sample
     assert len(sample.y) <= SAMPLE_ROWS
     assert (sample.y == 1).sum() == 900

@@ -122,7 +122,9 @@ def test_drift_names_the_features_that_moved(model, tmp_path):
 def test_weights_count_as_repeated_rows(model):
     counts = np.random.default_rng(0).integers(0, 4, len(y_test))
     rows = X_test.index.repeat(counts)
-    weighted = model.validate(X_test, y_test, groups="job", sample_weight=counts)
+    weighted = model.validate(
+        X_test, y_test, groups="job", sample_weight=counts, weight_kind="counts"
+    )
     assert str(weighted) == str(model.validate(X_test.loc[rows], y_test[rows], groups="job"))
 
 

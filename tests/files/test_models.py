@@ -14,6 +14,7 @@ from pymoo_fuzzy.choice import knee
 from pymoo_fuzzy.data.unknown import UnknownValueWarning
 from pymoo_fuzzy.fuzzy.similarity import jaccard
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
+from pymoo_fuzzy.model.json_format import VERSION
 from tests import tables
 from tests.methods import ESTIMATORS
 
@@ -67,7 +68,7 @@ def test_version_1_rules_get_their_means_as_the_warning_says(loans):
 
 
 @pytest.mark.parametrize("name", ["default", "threshold", "trapezoids", "pittsburgh"])
-def test_version_2_files_predict_the_same_and_are_saved_as_they_were(name, path):
+def test_version_2_files_predict_the_same_and_lose_nothing_when_saved_again(name, path):
     model, rows = load_model(VERSION_2 / f"{name}.json"), pd.read_csv(VERSION_2 / "expected.csv")
     assert model.predict(rows).tolist() == rows[f"{name} class"].tolist()
     np.testing.assert_allclose(
@@ -76,9 +77,16 @@ def test_version_2_files_predict_the_same_and_are_saved_as_they_were(name, path)
     np.testing.assert_allclose(model.predict_risk(rows)[:, 0], rows[f"{name} risk"], atol=1e-9)
     model.save(path)
     saved, original = (json.loads(file.read_text()) for file in (path, VERSION_2 / f"{name}.json"))
-    # An estimator may have gained parameters since.
-    assert original.pop("estimator")["class"] == saved.pop("estimator")["class"]
-    assert saved == original
+    assert holds(saved, original | {"version": VERSION})
+
+
+def holds(new, old):
+    """Whether a JSON value has all that another has. Objects may have gained keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
 
 
 @pytest.mark.parametrize("name", ["default", "preset", "interval-default", "pittsburgh"])

@@ -140,6 +140,6 @@ def test_a_class_is_not_wiped_out_for_being_the_smallest_in_a_block():
 
 
 def test_a_strategy_counts_weighted_rows():
-    real = two_blobs((100, 30), sample_weight=np.full(130, 1000))
+    real = two_blobs((100, 30), sample_weight=np.full(130, 1000), weight_kind="counts")
     data = resample(real, over.SMOTE(sampling_strategy={1: 45_000}))
     assert_allclose(data.class_sizes, [100_000, 45_000])

@@ -14,7 +14,8 @@ from pymoo_fuzzy._utils.sections import figure_text
 from pymoo_fuzzy._utils.text import class_text
 from pymoo_fuzzy.cli.inputs import check_columns, find_class, numbered
 from pymoo_fuzzy.cli.outputs import check_output, is_model, is_page
-from pymoo_fuzzy.data.targets import learn_classes, rarest_class, row_counts
+from pymoo_fuzzy.data.targets import learn_classes, rarest_class
+from pymoo_fuzzy.data.weights import checked_weights
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.chi import ChiClassifier
 from pymoo_fuzzy.estimators.interval import IntervalClassifier
@@ -36,7 +37,7 @@ def run(options: Namespace) -> None:
     # Taken out of the frame, which would copy them for every column that is read.
     weights = X.attrs.pop("sample_weight", None)
     classes, codes = learn_classes(y)
-    counts, labels = row_counts(weights, len(y)), classes.tolist()
+    counts, labels = checked_weights(weights, len(y)), classes.tolist()
     positive = labels[rarest_class(np.bincount(codes, counts))]
     if options.positive is not None:
         positive = find_class("--positive", options.positive, labels)
