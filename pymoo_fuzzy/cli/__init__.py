@@ -3,9 +3,11 @@
 import gc
 import io
 import os
+import re
 import signal
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
@@ -56,12 +58,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         _say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
     except (ValueError, ImportError) as error:
-        _say("error", error)
+        _say("error", _with_options(str(error), options))
         return 1
     except Exception as error:
         _say("error", f"{type(error).__name__}: {error}")
         return 1
     return 0
+
+
+def _with_options(message: str, options: Namespace) -> str:
+    """Turn the library's advice, such as encoding='utf-16', into the command's option."""
+    for name in {"encoding"}.intersection(vars(options)):
+        option = "--" + name.replace("_", "-")
+        message = re.sub(rf"\b{name}=(?='|\")", f"{option} ", message)
+    return message
 
 
 def _interrupted() -> int:

@@ -1,5 +1,6 @@
 """Read a command's rows, and check the names that it was given."""
 
+from argparse import Namespace
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Any
@@ -13,8 +14,16 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.files.datasets import read_table
 
 
+def reader_settings(options: Namespace) -> dict[str, Any]:
+    """Return the keywords with which every reading of the command's file is done."""
+    return {"encoding": options.encoding}
+
+
 def read_rows(
-    model: RuleClassifier, path: str, target: str | None = None, verbatim: Collection[str] = ()
+    model: RuleClassifier,
+    options: Namespace,
+    target: str | None = None,
+    verbatim: Collection[str] = (),
 ) -> pd.DataFrame:
     """Read rows, with each column taken as the kind that it was in training."""
     base = model.knowledge_base_
@@ -23,7 +32,8 @@ def read_rows(
     if target is not None:
         categories[target] = tuple(map(category_text, base.classes))
     needed = [*(partition.name for partition in used), *categories]
-    return numbered(read_table(path, categories, needed, verbatim=verbatim))
+    settings = reader_settings(options)
+    return numbered(read_table(options.data, categories, needed, verbatim=verbatim, **settings))
 
 
 def numbered(table: Any) -> Any:

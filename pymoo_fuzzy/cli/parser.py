@@ -14,7 +14,6 @@ METHODS = (
     "pittsburgh",
 )
 DIALECTS = ("sqlite", "duckdb", "postgresql")
-_DATA = "a CSV, TSV, Excel, Parquet, KEEL or ARFF file"
 _MODEL = "a model file"
 _TARGET = "the class column (default: the last)"
 _POSITIVE = "the class of interest (default: the rarest)"
@@ -45,9 +44,15 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
+def _data(parser: ArgumentParser) -> None:
+    parser.add_argument("data", help="a CSV, TSV, Excel, Parquet, KEEL or ARFF file")
+    add = parser.add_argument_group("reading the data").add_argument
+    add("--encoding", default="UTF-8", metavar="NAME", help="such as cp1252 (default: UTF-8)")
+
+
 def _fit(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", help=_DATA)
+    _data(parser)
     add("--out", required=True, metavar="MODEL", help="the model file to write")
     add("--method", choices=METHODS, default="default", help="(default: default)")
     add("--max-rules", type=int, metavar="N", help="the most rules to learn")
@@ -96,7 +101,7 @@ def _show(parser: ArgumentParser) -> None:
 def _predict(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", help=_MODEL)
-    add("data", help=_DATA)
+    _data(parser)
     add("--keep", **_repeated("COLUMN"), help="copy it to the output; may be repeated")
     add("--reasons", type=int, nargs="?", const=3, metavar="N", help="add the N main reasons (3)")
 
@@ -104,7 +109,7 @@ def _predict(parser: ArgumentParser) -> None:
 def _explain(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", help=_MODEL)
-    add("data", help=_DATA)
+    _data(parser)
     add("--rows", type=integers, metavar="1,2,...", help="only these rows, counted from 1")
     add = parser.add_argument_group("what would have to change (any of these asks)").add_argument
     add("--changes", action="store_true", help="give the least change that turns the decision")
@@ -115,7 +120,7 @@ def _explain(parser: ArgumentParser) -> None:
 def _validate(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", help=_MODEL)
-    add("data", help=_DATA)
+    _data(parser)
     add("--target", metavar="COLUMN", help="the class column (default: as in training)")
     add("--group", **_repeated("COLUMN"), help="give results by its values; may be repeated")
     add("--positive", metavar="CLASS", help="(default: the threshold's class, else the rarest)")

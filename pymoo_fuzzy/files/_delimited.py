@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -28,14 +27,15 @@ _HEAD_CHARACTERS = 200_000
 _MIN_HEAD_LINES = 8
 
 
-def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
-    """Find the separator and the header of a text file, and read the cells below."""
-    written = _first_lines(path)
+def read_delimited(content: bytes, expected: ExpectedColumns, spaces: bool) -> Grid:
+    """Find the separator, which may be `spaces`, and the header, and read the cells below."""
+    with io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="") as file:
+        written = list(islice(file, _MIN_HEAD_LINES)) + file.readlines(_HEAD_CHARACTERS)
     lines = [line.removeprefix("\ufeff") for line in written]
     if lines and (stated := _SEPARATOR_LINE.fullmatch(lines[0])):
         separator, lines[0] = stated[1], "\n"
     else:
-        separator = _find_separator(lines, expected, spaces=path.suffix.lower() == ".txt")
+        separator = _find_separator(lines, expected, spaces)
     filled = ((line, cells) for line, cells in _split(lines, separator) if not is_blank(cells))
     head = dict(islice(filled, HEAD_ROWS))
     check_width(max(map(len, head.values()), default=0) - len(expected.dropped))
@@ -51,20 +51,16 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
     # Separators at the end of the header need not be repeated in the rows.
     while len(header) > max(map(len, below), default=1) and not header[-1]:
         header.pop()
-
-    def body() -> bytes:
-        with path.open("rb") as file:
-            file.seek(len("".join(written[: first_line - 1]).encode()))
-            return check_quotes(file.read(), separator, first_line)
+    start = len("".join(written[: first_line - 1]).encode())
+    rows = check_quotes(content[start:], separator, first_line)
 
     def locate(row: int) -> str:
         if row < 0:
             return f"line {header_line}"
-        text = io.StringIO(body().decode(), newline="")
+        text = io.StringIO(rows.decode(), newline="")
         starts = (line for line, cells in _split(text, separator) if cells or len(header) == 1)
         return f"line {first_line - 1 + next(islice(starts, row, None))}"
 
-    rows = body()
     cells = _parse(rows, separator, header, locate)
     if b'"' in rows and (row := find_swallowed_rows(cells, separator)) is not None:
         raise ValueError(
@@ -73,14 +69,6 @@ def read_delimited(path: Path, expected: ExpectedColumns) -> Grid:
         )
     # Where the comma is not the separator, it may well be the decimal mark.
     return Grid(header, cells, locate, "." if separator == "," else None)
-
-
-def _first_lines(path: Path) -> list[str]:
-    with path.open(encoding="utf-8", newline="") as file:
-        lines = list(islice(file, _MIN_HEAD_LINES)) + file.readlines(_HEAD_CHARACTERS)
-    if "\0" in "".join(lines[:HEAD_ROWS]):
-        raise ValueError("the file holds NUL characters; save it as plain UTF-8 text")
-    return lines
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:

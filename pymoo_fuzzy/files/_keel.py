@@ -1,11 +1,11 @@
 """KEEL and ARFF files."""
 
+import io
 import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -30,9 +30,9 @@ _BATCH_CELLS = 200_000
 _WEIGHT = re.compile(r"[,\s]\{\s*+(\d++\.?\d*+(?:[eE][-+]?\d+)?|\.\d++)\s*+\}$")
 
 
-def read_keel(path: Path, expected: ExpectedColumns) -> tuple[pd.DataFrame, Header]:
+def read_keel(content: bytes, expected: ExpectedColumns) -> tuple[pd.DataFrame, Header]:
     """Read every column of a KEEL or ARFF file, and its header with the weights of the rows."""
-    with path.open(encoding="utf-8-sig") as file:
+    with io.TextIOWrapper(io.BytesIO(content), "utf-8-sig") as file:
         lines = ((n, text) for n, text in enumerate(map(strip_comment, file), 1) if text)
         header = read_header(lines)
         parts: dict[str, list[np.ndarray]] = {name: [] for name in header.attributes}

@@ -15,8 +15,6 @@ _LINE_BREAKS = r"[\r\n]+"
 
 def check_quotes(text: bytes, separator: str, first_line: int) -> bytes:
     """Refuse an open quote, which swallows rows; remove spaces that hide a quote from Arrow."""
-    if not text.isascii():
-        text.decode()  # raises if it is not UTF-8
     inside_cell = rf"[^{re.escape(separator)}\r\n]"
     has_quotes = b'"' in text
     if separator == " " or (has_quotes and b' "' in text):

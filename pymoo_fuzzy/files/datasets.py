@@ -1,5 +1,6 @@
 """Read data files into pandas objects."""
 
+import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,9 +20,11 @@ from pymoo_fuzzy.files._keel_header import Header
 from pymoo_fuzzy.files._parquet import read_parquet
 from pymoo_fuzzy.files._quoting import quote, quote_all
 from pymoo_fuzzy.files._tables import to_frame, trim
+from pymoo_fuzzy.files._text import DECOMPRESSORS, read_as_utf8, unpacked_name
 
-DATA_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".txt", ".xlsx", ".parquet")
-"""The suffixes of the files that are read, in any letter case."""
+_TEXT_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".tab", ".psv", ".txt", ".data")
+DATA_SUFFIXES = (*_TEXT_SUFFIXES, ".xlsx", ".parquet")
+"""The suffixes of the files that are read, in any letter case. Text may be compressed as well."""
 # "NA" and "None" are not here, because real classes have those names.
 _NO_CLASS = SPREADSHEET_ERRORS | {"?", "n/a", "nan", "<null>"}
 
@@ -32,6 +35,7 @@ def read_dataset(
     *,
     drop: Collection[str] = (),
     categorical: Collection[str] = (),
+    encoding: str = "UTF-8",
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Read the features and classes in a KEEL, ARFF, CSV, TSV, Excel or Parquet file.
 
@@ -45,6 +49,8 @@ def read_dataset(
         Columns to leave out. They may hold anything.
     categorical : collection of str, optional
         Columns to read as categories, such as numeric codes. They become pandas categoricals.
+    encoding : str, optional
+        That of a text file, by any of Python's names, such as ``"cp1252"`` or ``"utf-16"``.
 
     Returns
     -------
@@ -63,9 +69,8 @@ def read_dataset(
         If the file cannot be opened.
     """
     with _naming(path) as file:
-        table, header = _read(
-            file, ExpectedColumns(text=frozenset(categorical), dropped=frozenset(drop))
-        )
+        expected = ExpectedColumns(text=frozenset(categorical), dropped=frozenset(drop))
+        table, header = _read(file, expected, encoding)
         if target is None:
             target = declared_target(header) if header else table.columns[-1]
         _check_present(table, [target, *drop, *categorical])
@@ -103,6 +108,7 @@ def read_table(
     columns: Iterable[str] | None = None,
     *,
     verbatim: Collection[str] = (),
+    encoding: str = "UTF-8",
 ) -> pd.DataFrame:
     """Read every column of a data file, such as the rows that a model is to predict.
 
@@ -119,6 +125,8 @@ def read_table(
     verbatim : collection of str, optional
         Columns to give as the text in the file, such as identifiers: ``007``, ``1.50`` and ``NA``
         stay as they are, and only an empty cell is missing.
+    encoding : optional
+        As in `read_dataset`.
 
     Returns
     -------
@@ -136,7 +144,8 @@ def read_table(
     known = categories or {}
     needed = None if columns is None else frozenset(columns)
     with _naming(path) as file:
-        table, header = _read(file, ExpectedColumns(needed, frozenset(known), frozenset(verbatim)))
+        expected = ExpectedColumns(needed, frozenset(known), frozenset(verbatim))
+        table, header = _read(file, expected, encoding)
         _check_present(table, verbatim)
     for name in known:
         if name in table.columns and name not in verbatim:
@@ -151,8 +160,6 @@ def _naming(path: str | PathLike[str]) -> Iterator[Path]:
     """Put the file's name before the message of any refusal."""
     try:
         yield Path(path)
-    except UnicodeDecodeError:
-        raise ValueError(f"{path}: the file is not UTF-8 text; save it as UTF-8") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -184,16 +191,23 @@ def _check_spelling(classes: pd.Series) -> None:
                 )
 
 
-def _read(path: Path, expected: ExpectedColumns) -> tuple[pd.DataFrame, Header | None]:
-    suffix = path.suffix.lower()
-    if suffix not in DATA_SUFFIXES:
-        raise ValueError(
-            f"the suffix {quote(path.suffix)} is not supported; "
-            f"save the table as one of {', '.join(DATA_SUFFIXES)}"
-        )
-    if suffix in (".dat", ".arff"):
-        return read_keel(path, expected)
-    if suffix == ".parquet":
+def _read(
+    path: Path, expected: ExpectedColumns, encoding: str
+) -> tuple[pd.DataFrame, Header | None]:
+    suffix = unpacked_name(path).suffix.lower()
+    if suffix in _TEXT_SUFFIXES:
+        content = read_as_utf8(path, encoding)
+        # SPSS calls its tab-separated text .dat too.
+        if suffix == ".arff" or (suffix == ".dat" and re.search(rb"(?i)@(attr|data\s)", content)):
+            return read_keel(content, expected)
+        grid = read_delimited(content, expected, spaces=suffix in (".txt", ".dat", ".data"))
+    elif path.suffix.lower() == ".xlsx":
+        grid = read_excel(path, expected)
+    elif path.suffix.lower() == ".parquet":
         return read_parquet(path, expected), None
-    grid = read_excel(path, expected) if suffix == ".xlsx" else read_delimited(path, expected)
+    else:
+        raise ValueError(
+            f"the suffix {quote(path.suffix)} is not supported; save the table as one of "
+            f"{', '.join(DATA_SUFFIXES)}. Text may be compressed as {', '.join(DECOMPRESSORS)}"
+        )
     return to_frame(trim(grid, expected), expected), None

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pymoo_fuzzy.files._text import unpacked_name
 from pymoo_fuzzy.files.datasets import DATA_SUFFIXES
 from pymoo_fuzzy.study.store import JOURNAL
 
 # As in yeast4-5-1tra.dat, bupa-10dobscv-3tst.dat and monk-2-5x2-1tra.dat.
-_FOLD_FILE = re.compile(r"(?P<name>.+)-(?P<scheme>\d+[a-z]*\d*)-(?P<fold>\d+)(tra|tst)\.dat")
+_FOLD_FILE = re.compile(
+    r"(?P<name>.+)-(?P<scheme>\d+[a-z]*\d*)-(?P<fold>\d+)(tra|tst)(?P<suffix>\.dat(\.\w+)?)"
+)
 _NOTES = ("readme.txt", "license.txt", "licence.txt")
 
 
@@ -30,7 +33,7 @@ def find_sources(folder: Path) -> list[Source]:
     files = list(_data_files(folder))
     folded = _folded_sources(files)
     whole = [
-        Source(file.stem, file)
+        Source(unpacked_name(file).stem, file)
         for file in files
         if not _FOLD_FILE.fullmatch(file.name) and not any(_is_whole_of(file, s) for s in folded)
     ]
@@ -53,7 +56,9 @@ def _data_files(folder: Path) -> Iterator[Path]:
             continue
         if path.is_dir():
             yield from _data_files(path)
-        elif path.suffix.lower() in DATA_SUFFIXES and path.name.lower() not in _NOTES:
+        elif (
+            unpacked_name(path).suffix.lower() in DATA_SUFFIXES and path.name.lower() not in _NOTES
+        ):
             yield path
 
 
@@ -63,7 +68,8 @@ def _folded_sources(files: list[Path]) -> list[Source]:
         if match := _FOLD_FILE.fullmatch(file.name):
             prefix = f"{match['name']}-{match['scheme']}"
             train, test = (
-                file.with_name(f"{prefix}-{match['fold']}{part}.dat") for part in ("tra", "tst")
+                file.with_name(f"{prefix}-{match['fold']}{part}{match['suffix']}")
+                for part in ("tra", "tst")
             )
             for half in (train, test):
                 if not half.exists():
@@ -74,5 +80,5 @@ def _folded_sources(files: list[Path]) -> list[Source]:
 
 def _is_whole_of(file: Path, folded: Source) -> bool:
     # KEEL spells some names in two ways: new-thyroid2 and newthyroid2.
-    same_name = file.stem.replace("-", "") == folded.name.replace("-", "")
+    same_name = unpacked_name(file).stem.replace("-", "") == folded.name.replace("-", "")
     return same_name and folded.path.is_relative_to(file.parent)

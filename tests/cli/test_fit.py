@@ -104,3 +104,11 @@ def test_options_name_a_class_as_the_file_spells_it(no, yes, label, table, run):
     run(f"fit t.csv --out m.json --positive {yes} --cost {yes}=3 --risk 0.5")
     model = load_model("m.json")
     assert (model.class_weight, model.fitted_.operating_point.pos_label) == ({label: 3}, label)
+
+
+def test_every_command_takes_an_encoding(table, run):
+    table.assign(branch=np.arange(len(table)) % 9).to_csv("t.csv", index=False, encoding="utf-16")
+    fit = "fit t.csv --target loan --cv-group branch --cv 2 --method chi --out m.json"
+    for line in [fit, *(f"{name} m.json t.csv" for name in ("predict", "validate", "explain"))]:
+        assert "--encoding 'utf-16'" in run(line, code=1)
+        assert "bad" in run(f"{line} --encoding utf-16")

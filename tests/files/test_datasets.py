@@ -1,3 +1,6 @@
+import bz2
+import gzip
+import lzma
 from decimal import Decimal
 
 import numpy as np
@@ -5,6 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from pymoo_fuzzy.files import _sizes
 from pymoo_fuzzy.files.datasets import read_dataset, read_table
 
 NAN = np.nan
@@ -42,6 +46,9 @@ def csv(table, **options):
 FORMS = {
     "clean.csv": csv,
     "tabs.TSV": lambda t: csv(t, sep="\t"),
+    "commas.data": csv,
+    "spaces.data": lambda t: csv(t, sep=" ").replace("  ", ' "" ').replace("  ", ' "" '),
+    "spss.dat": lambda t: csv(t, sep="\t"),
     "bars.txt": lambda t: csv(t, sep="|"),
     "european.csv": lambda t: csv(t, sep=";", decimal=","),
     "quoted-commas.csv": lambda t: csv(t, decimal=","),
@@ -207,9 +214,11 @@ def test_the_target_by_name(write):
 @pytest.mark.parametrize(
     ("name", "encoding", "message"),
     [
-        ("a.csv", "latin-1", "UTF-8"),
-        ("a.dat", "utf-16", "UTF-8"),
+        ("a.csv", "latin-1", "not UTF-8 text; .* encoding='cp1252'"),
+        ("a.dat", "utf-16", "encoding='utf-16'"),
         ("a.csv", "utf-16-le", "UTF-8"),
+        ("a.csv.gz", "utf-8", "no .gz file, or is damaged"),
+        ("a.csv.xz", "utf-8", "no .xz file, or is damaged"),
         ("a.xlsx", "utf-8", "not an Excel workbook"),
         ("a.parquet", "utf-8", "not a Parquet file"),
         ("a.xls", "utf-8", "'.xls' is not supported; save the table as one of .dat"),
@@ -219,6 +228,34 @@ def test_files_of_another_kind(tmp_path, name, encoding, message):
     (tmp_path / name).write_text("a,b\n1,é\n", encoding=encoding)
     with pytest.raises(ValueError, match=message):
         read_table(tmp_path / name)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [("a.csv", "größe,c\r\n"), ("a.arff", "@attribute größe real\n@attribute c {é,€}\n@data\n")],
+)
+def test_the_encoding_goes_to_the_decoder(tmp_path, name, header, encoding):
+    (tmp_path / name).write_bytes(f"{header}1.5,é\n2,€\n".encode(encoding))
+    X, y = read_dataset(tmp_path / name, encoding=encoding)
+    assert (X.to_dict("list"), list(y)) == ({"größe": [1.5, 2]}, ["é", "€"])
+    with pytest.raises(ValueError, match="there is no encoding 'klingon'"):
+        read_dataset(tmp_path / name, encoding="klingon")
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("BZ2", bz2), ("xz", lzma)])
+def test_compressed_text_is_read_up_to_the_limit(tmp_path, monkeypatch, suffix, module):
+    monkeypatch.setattr(_sizes, "MAX_UNPACKED_BYTES", 10**5)
+    table, path = loans(6), tmp_path / f"data.tsv.{suffix}"
+    packed = module.compress(csv(table, sep="\t").encode())
+    path.write_bytes(packed)
+    pd.testing.assert_frame_equal(read_table(path), table)
+    path.write_bytes(packed[:-20])
+    with pytest.raises(ValueError, match="is damaged"):
+        read_table(path)
+    path.write_bytes(module.compress(b"a\n" * 10**6))
+    with pytest.raises(ValueError, match="unpacks to over"):
+        read_table(path)
 
 
 def test_excel_cells_of_mixed_types(tmp_path):

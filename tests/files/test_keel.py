@@ -134,7 +134,8 @@ def test_an_integer_target_is_a_class_if_it_has_few_values(write):
         ("@outputs class", "@outputs klass", "line 7: 'klass' is not one of the attributes"),
         ("@data\n", "", "line 8: expected @relation"),
         (CLEAN.partition("@data")[2], "", "no rows"),
-        (CLEAN, "", "no @data line"),
+        (CLEAN, "", "the file is empty"),
+        (CLEAN[CLEAN.index("@data") :], "", "no @data line"),
     ],
     ids=lambda text: text[:20],
 )

@@ -22,6 +22,12 @@ def test_equal_names_are_told_apart_and_other_files_skipped(tmp_path):
     assert list(sources_of(tmp_path, "x/a.csv", "y/a.csv", *others)) == ["x/a.csv", "y/a.csv"]
 
 
+def test_compressed_files_go_by_their_plain_names(tmp_path):
+    folds = ["a-5-1tra.dat.gz", "a-5-1tst.dat.gz"]
+    found = sources_of(tmp_path, *folds, "a.dat.gz", "b.tsv.gz", "c.data", "d.tar.gz")
+    assert found == {"a": [1], "b": [], "c": []}
+
+
 def test_refusals(tmp_path):
     with pytest.raises(ValueError, match="is not a folder"):
         find_sources(tmp_path / "absent")

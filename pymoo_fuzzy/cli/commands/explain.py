@@ -15,7 +15,7 @@ def run(options: Namespace) -> None:
     base = model.knowledge_base_
     check_columns("--fixed", options.fixed, base.feature_names)
     to = find_class("--to", options.to, base.classes)
-    X = read_rows(model, options.data)
+    X = read_rows(model, options)
     for row in options.rows or ():
         check_integer("Each of --rows", row, 1, len(X))
     X = X.loc[options.rows] if options.rows else X

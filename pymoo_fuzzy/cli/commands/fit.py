@@ -12,7 +12,7 @@ from pymoo_fuzzy._utils.atomic import PathName, write_together
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.sections import figure_text
 from pymoo_fuzzy._utils.text import class_text
-from pymoo_fuzzy.cli.inputs import check_columns, find_class, numbered
+from pymoo_fuzzy.cli.inputs import check_columns, find_class, numbered, reader_settings
 from pymoo_fuzzy.cli.outputs import check_output, is_model, is_page
 from pymoo_fuzzy.data.targets import learn_classes, rarest_class
 from pymoo_fuzzy.data.weights import checked_weights
@@ -89,6 +89,7 @@ def _read(options: Namespace) -> tuple[pd.DataFrame, pd.Series]:
             options.target,
             drop=dropped,
             categorical=options.categorical,
+            **reader_settings(options),
         )
     check_columns("--exclude", options.exclude, [*X.columns, *dropped])
     check_columns("--monotone", dict(options.monotone), X.columns)
@@ -106,7 +107,8 @@ def _folds(options: Namespace, y: pd.Series) -> tuple[list[Any], str]:
     check_integer("--cv", n_folds, 2)
     if name is None:
         return folds.stratified_folds(y, n_folds, options.seed), "Folds are random."
-    column = numbered(read_table(options.data, columns=[name], verbatim=[name]))[name]
+    table = read_table(options.data, columns=[name], verbatim=[name], **reader_settings(options))
+    column = numbered(table)[name]
     if options.cv_time is not None:
         return folds.time_folds(y, column, n_folds), f"Each fold learns from an earlier {name}."
     return folds.group_folds(y, column, n_folds, options.seed), f"No {name} is in two folds."

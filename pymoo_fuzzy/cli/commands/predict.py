@@ -25,7 +25,7 @@ def run(options: Namespace) -> None:
     model = load_model(options.model)
     if options.reasons is not None:
         check_integer("--reasons", options.reasons, 1)
-    explanation = model.explain(read_rows(model, options.data))
+    explanation = model.explain(read_rows(model, options))
     warn_of(explanation.findings, model.knowledge_base_)
     table = _decisions(explanation)
     if options.reasons:
@@ -60,7 +60,7 @@ def _kept(model: RuleClassifier, options: Namespace, taken: pd.Index) -> pd.Data
     if clashes := [name for name in options.keep if name in taken]:
         raise ValueError(f"Cannot keep {clashes[0]!r}: the output has a column of that name.")
     # Read again, because the model may need the same column as numbers.
-    kept = read_rows(model, options.data, verbatim=options.keep)[list(dict.fromkeys(options.keep))]
+    kept = read_rows(model, options, verbatim=options.keep)[list(dict.fromkeys(options.keep))]
     for name, column in kept.items():
         texts = [name, *column.dropna().tolist()]
         if formula := next((text for text in texts if spreadsheet_text(text) != text), None):

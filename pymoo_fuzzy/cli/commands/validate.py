@@ -16,7 +16,7 @@ def run(options: Namespace) -> None:
     base = model.knowledge_base_
     positive = find_class("--positive", options.positive, base.classes)
     target = base.target if options.target is None else options.target
-    X = read_rows(model, options.data, target)
+    X = read_rows(model, options, target)
     weights = X.attrs.pop("sample_weight", None)
     check_columns("--target", [target], X.columns)
     check_columns("--group", options.group, X.columns)
