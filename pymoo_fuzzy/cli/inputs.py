@@ -16,7 +16,7 @@ from pymoo_fuzzy.files.datasets import read_table
 
 def reader_settings(options: Namespace) -> dict[str, Any]:
     """Return the keywords with which every reading of the command's file is done."""
-    return {"encoding": options.encoding}
+    return {"encoding": options.encoding, "missing_values": options.missing_values}
 
 
 def read_rows(

@@ -48,6 +48,7 @@ def _data(parser: ArgumentParser) -> None:
     parser.add_argument("data", help="a CSV, TSV, Excel, Parquet, KEEL or ARFF file")
     add = parser.add_argument_group("reading the data").add_argument
     add("--encoding", default="UTF-8", metavar="NAME", help="such as cp1252 (default: UTF-8)")
+    add("--missing-values", **_repeated("MARK"), help="it marks a gap, as -99; may be repeated")
 
 
 def _fit(parser: ArgumentParser) -> None:

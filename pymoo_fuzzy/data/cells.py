@@ -163,8 +163,12 @@ def _convert(name: str, column: _Column, mark: str | None, is_numeric: bool) -> 
         return None
     values = numerals.values(mark or ".")[codes]
     if (odd := filled & ~(with_point | with_comma)).any() or (odd := _odd_units(column)).any():
-        if is_numeric or _are_typos(values[fits & ~odd], codes[odd]):
-            raise refusal(odd, "is not a number; correct it, or leave it empty if it is missing")
+        # One sign among numbers, such as a dash, is no level. It could mean a gap or 0.
+        word, *others = numerals.texts[np.unique(codes[odd])]
+        is_sign = not others and not any(map(str.isalnum, word))
+        if is_numeric or is_sign or _are_typos(values[fits & ~odd], codes[odd]):
+            advice = "correct it, or if it marks a gap, name it as in missing_values='-'"
+            raise refusal(odd, f"is not a number; {advice}")
         return None
     if (odd := filled & ~fits).any():
         raise refusal(odd, "has another decimal mark than the other rows; use one throughout")

@@ -19,7 +19,7 @@ from pymoo_fuzzy.data.spelling import (
 from pymoo_fuzzy.fuzzy.partitions import UNKNOWN_CATEGORY
 from pymoo_fuzzy.limits import MAX_CATEGORIES
 
-# A text column with up to this many different values is categorical, whatever they look like.
+# A text column with up to this many different values is categorical, unless gaps made it text.
 _FEW_CATEGORIES = 20
 # With more than this, it may well be something else, and the user is told.
 _MANY_CATEGORIES = 50
@@ -49,6 +49,8 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
         declared = dict.fromkeys(map(category_text, column.cat.categories.tolist()))
         present = set(texts)
         categories = [text for text in declared if text in present]
+    if is_text and len(categories) <= _FEW_CATEGORIES and _are_numbers_and_gaps(texts):
+        return _learn_numbers(column, name)
     if is_text and len(categories) > _FEW_CATEGORIES:
         counts = np.bincount(codes[codes >= 0], minlength=len(texts))
         written = pd.Series(texts, dtype=object)
@@ -139,6 +141,14 @@ def _parse_numbers(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     values[is_wrong] = pd.to_numeric(texts, errors="coerce")
     is_wrong[is_wrong.copy()] = np.isnan(values[is_wrong]) & ~texts.str.lower().isin(GAP_WORDS)
     return values, is_wrong
+
+
+def _are_numbers_and_gaps(texts: Sequence[str]) -> bool:
+    """Whether a column is text only because a mark for a gap stands among its numbers."""
+    numbers = pd.Series([text for text in texts if text.strip().lower() not in GAP_WORDS])
+    if not 0 < len(numbers) < len(texts):
+        return False
+    return not (_parse_numbers(numbers)[1].any() or _are_codes(numbers))
 
 
 def _are_codes(texts: pd.Series) -> bool:

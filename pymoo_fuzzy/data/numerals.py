@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal commas, thousands separators, currencies, percentages."""
 
 from functools import cached_property
+from string import ascii_lowercase
 
 import numpy as np
 import pyarrow as pa
@@ -10,18 +11,12 @@ from pymoo_fuzzy.data.spelling import tidy
 
 SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!"}
 # What stands for a gap among numbers, in lower case.
-GAP_WORDS = SPREADSHEET_ERRORS | {
-    "",
-    "?",
-    "na",
-    "n/a",
-    "#na",
-    "<na>",
-    "nan",
-    "none",
-    "null",
-    "<null>",
-}
+GAP_WORDS = (
+    SPREADSHEET_ERRORS
+    | {"", "?", "na", "n/a", "n.a.", "#na", "<na>", "nan", "none", "null", "<null>"}
+    # SAS, Stata and SPSS; the World Bank and the OECD; Minitab; the dumps of databases.
+    | {".", "._", *(f".{letter}" for letter in ascii_lowercase), "..", "*", r"\n"}
+)
 # Whole numbers with a leading zero, or with more digits than a float holds.
 CODE = r"^(?:0\d+|\d{16,})$"
 # East Asian keyboards type a wide form of each ASCII character.

@@ -15,6 +15,8 @@ class ExpectedColumns:
     text: frozenset[str] = frozenset()
     verbatim: frozenset[str] = frozenset()
     dropped: frozenset[str] = frozenset()
+    #: The user's own marks for a gap, in any column that is not verbatim.
+    gaps: frozenset[str] = frozenset()
 
     def uses(self, name: str) -> bool:
         """Tell whether a fault in this column matters."""

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -130,10 +130,11 @@ def _convert(
             return np.fromiter(map(float, cells), float, len(cells))
     # Rows to predict may bring new categories.
     declared = None if as_text or attribute.kind != "nominal" else set(attribute.values)
+    gaps = () if name in expected.verbatim else expected.gaps
     meanings: dict[str, str | float] = {}
     for cell in dict.fromkeys(cells):
         try:
-            meanings[cell] = _meaning(cell, numeric, declared)
+            meanings[cell] = _meaning(cell, numeric, declared, gaps)
         except ValueError:
             if expected.uses(name):
                 wanted = "a number" if numeric else f"one of {quote_all(attribute.values)}"
@@ -145,10 +146,12 @@ def _convert(
     return np.array([meanings[cell] for cell in cells], dtype=float if numeric else object)
 
 
-def _meaning(cell: str, numeric: bool, declared: set[str] | None) -> str | float:
-    if cell.strip() in _MISSING:
-        return math.nan
+def _meaning(
+    cell: str, numeric: bool, declared: set[str] | None, gaps: Collection[str]
+) -> str | float:
     text = unquote(cell)
+    if cell.strip() in _MISSING or text in gaps:
+        return math.nan
     if numeric and "_" not in text:
         return float(text)
     if not numeric and (declared is None or text in declared):

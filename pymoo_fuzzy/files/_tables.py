@@ -57,7 +57,7 @@ def to_frame(
         elif name in categorical:
             typed[name] = pd.Categorical(column.to_pandas(), ordered=categorical[name])
         elif _is_text(column.type):
-            texts[name] = column
+            texts[name] = _without(expected.gaps, column)
         else:
             typed[name] = _from_arrow(column)
     try:
@@ -79,6 +79,13 @@ def to_frame(
 def _is_text(kind: pa.DataType) -> bool:
     values = kind.value_type if pa.types.is_dictionary(kind) else kind
     return pa.types.is_string(values) or pa.types.is_large_string(values)
+
+
+def _without(marks: frozenset[str], column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if not marks:
+        return column
+    texts = pc.utf8_trim_whitespace(column.cast(pa.string()))
+    return pc.if_else(pc.is_in(texts, pa.array(marks)), None, column)
 
 
 def _as_written(column: pa.ChunkedArray) -> pd.Series:

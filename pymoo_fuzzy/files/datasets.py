@@ -4,14 +4,16 @@ import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from unicodedata import normalize
 
 import pandas as pd
 
+from pymoo_fuzzy._utils.checks import as_list
 from pymoo_fuzzy.data.numerals import SPREADSHEET_ERRORS
-from pymoo_fuzzy.data.spelling import respell, without_case
+from pymoo_fuzzy.data.spelling import category_text, respell, without_case
 from pymoo_fuzzy.files._delimited import read_delimited
 from pymoo_fuzzy.files._excel import read_excel
 from pymoo_fuzzy.files._expected import ExpectedColumns
@@ -26,7 +28,9 @@ _TEXT_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".tab", ".psv", ".txt", ".dat
 DATA_SUFFIXES = (*_TEXT_SUFFIXES, ".xlsx", ".parquet")
 """The suffixes of the files that are read, in any letter case. Text may be compressed as well."""
 # "NA" and "None" are not here, because real classes have those names.
-_NO_CLASS = SPREADSHEET_ERRORS | {"?", "n/a", "nan", "<null>"}
+_NO_CLASS = SPREADSHEET_ERRORS | {"?", ".", "n/a", "nan", "<null>"}
+
+Marks = str | float | Collection[str | float]
 
 
 def read_dataset(
@@ -35,6 +39,7 @@ def read_dataset(
     *,
     drop: Collection[str] = (),
     categorical: Collection[str] = (),
+    missing_values: Marks = (),
     encoding: str = "UTF-8",
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Read the features and classes in a KEEL, ARFF, CSV, TSV, Excel or Parquet file.
@@ -49,6 +54,8 @@ def read_dataset(
         Columns to leave out. They may hold anything.
     categorical : collection of str, optional
         Columns to read as categories, such as numeric codes. They become pandas categoricals.
+    missing_values : str, number or collection of them, optional
+        More marks for a gap, such as ``"refused"`` or ``-99``. They count in every column.
     encoding : str, optional
         That of a text file, by any of Python's names, such as ``"cp1252"`` or ``"utf-16"``.
 
@@ -70,7 +77,7 @@ def read_dataset(
     """
     with _naming(path) as file:
         expected = ExpectedColumns(text=frozenset(categorical), dropped=frozenset(drop))
-        table, header = _read(file, expected, encoding)
+        table, header = _read(file, expected, missing_values, encoding)
         if target is None:
             target = declared_target(header) if header else table.columns[-1]
         _check_present(table, [target, *drop, *categorical])
@@ -108,6 +115,7 @@ def read_table(
     columns: Iterable[str] | None = None,
     *,
     verbatim: Collection[str] = (),
+    missing_values: Marks = (),
     encoding: str = "UTF-8",
 ) -> pd.DataFrame:
     """Read every column of a data file, such as the rows that a model is to predict.
@@ -125,7 +133,7 @@ def read_table(
     verbatim : collection of str, optional
         Columns to give as the text in the file, such as identifiers: ``007``, ``1.50`` and ``NA``
         stay as they are, and only an empty cell is missing.
-    encoding : optional
+    missing_values, encoding : optional
         As in `read_dataset`.
 
     Returns
@@ -145,7 +153,7 @@ def read_table(
     needed = None if columns is None else frozenset(columns)
     with _naming(path) as file:
         expected = ExpectedColumns(needed, frozenset(known), frozenset(verbatim))
-        table, header = _read(file, expected, encoding)
+        table, header = _read(file, expected, missing_values, encoding)
         _check_present(table, verbatim)
     for name in known:
         if name in table.columns and name not in verbatim:
@@ -192,6 +200,19 @@ def _check_spelling(classes: pd.Series) -> None:
 
 
 def _read(
+    path: Path, expected: ExpectedColumns, missing_values: Marks, encoding: str
+) -> tuple[pd.DataFrame, Header | None]:
+    marks = [category_text(mark).strip() for mark in as_list(missing_values)]
+    table, header = _read_format(path, replace(expected, gaps=frozenset(marks)), encoding)
+    if marks:
+        # The readers have removed the texts. A number can be stored or spelled in many ways.
+        numbers = pd.to_numeric(pd.Series(marks), errors="coerce").dropna()
+        for name, column in table.select_dtypes(["number", "category"]).items():
+            table[name] = column.mask(column.isin([*marks, *numbers]))
+    return table, header
+
+
+def _read_format(
     path: Path, expected: ExpectedColumns, encoding: str
 ) -> tuple[pd.DataFrame, Header | None]:
     suffix = unpacked_name(path).suffix.lower()

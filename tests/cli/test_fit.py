@@ -112,3 +112,12 @@ def test_every_command_takes_an_encoding(table, run):
     for line in [fit, *(f"{name} m.json t.csv" for name in ("predict", "validate", "explain"))]:
         assert "--encoding 'utf-16'" in run(line, code=1)
         assert "bad" in run(f"{line} --encoding utf-16")
+
+
+def test_marks_for_gaps_reach_the_reader(table, run):
+    gaps = table.assign(income=table["income"].mask(table.index % 5 == 0))
+    gaps.to_csv("gaps.csv", index=False)
+    gaps.to_csv("marks.csv", index=False, na_rep="-")
+    assert "--missing-values '-'" in run("fit marks.csv --out m.json", code=1)
+    for line in ("fit {} --out m.json", "predict m.json {}", "validate m.json {}"):
+        assert run(line.format("marks.csv --missing-values -")) == run(line.format("gaps.csv"))

@@ -62,3 +62,11 @@ def test_only_whole_numbers_that_all_differ_are_identifiers():
     assert learn_column(pd.Series([1, 2, 2]), "id")[1] is None
     assert learn_column(pd.Series([1, 2, 2.5]), "id")[1] is None
     assert len(learn_column(pd.Series(range(50), dtype="category"), "id")[1]) == 50
+
+
+def test_a_mark_for_a_gap_leaves_counts_numbers():
+    values, categories = learn_column(pd.Series(["2", ".", "10", "2", ".a"]), "visits")
+    np.testing.assert_array_equal(values, [2, NAN, 10, 2, NAN])
+    assert categories is None
+    for cells in (["1", "2"], ["01", "02", "."], ["1", "many", "."], ["NA", "None"]):
+        assert learn_column(pd.Series(cells), "code")[1] == tuple(sorted(cells))

@@ -89,7 +89,24 @@ def categories(known, cells):
 def numbers_as_text():
     X = pd.DataFrame({"a": np.linspace(-2, 20, 12)})
     model = given(X, X["a"] > 9, [Rule((Trapezoid(0, -2, 20),), 1)], log_odds=True)
-    cells = ["12", " 3.5 ", "-1", ".5", "", " ", "NA", "n/a", "?", "NaN", None, 7, 2.5]
+    cells = [
+        "12",
+        " 3.5 ",
+        "-1",
+        ".5",
+        "",
+        " ",
+        "NA",
+        "n/a",
+        "?",
+        "NaN",
+        ".",
+        ".A",
+        "*",
+        None,
+        7,
+        2.5,
+    ]
     return model, pd.DataFrame({"a": pd.Series(cells, dtype=object)})
 
 

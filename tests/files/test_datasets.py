@@ -107,6 +107,10 @@ def test_floats_come_back_exactly(write, n_rows, options):
     ("cells", "expected"),
     [
         ("1|NA|None|null|?|N/A||#N/A|2", [1, *[NAN] * 7, 2]),
+        ("1|.|2|.|.a|.Z|._|..|*|\\N|1", [1, NAN, 2, *[NAN] * 7, 1]),
+        ("1,5| . |2,25", [1.5, NAN, 2.25]),
+        ("a|.|b", ["a", ".", "b"]),
+        ("-|+|1|2|-|+", ["-", "+", "1", "2", "-", "+"]),
         ("1.234,5|2.000|7", [1234.5, 2000, 7]),
         ("1,234.5|2,000|12,34,567", [1234.5, 2000, 1234567]),
         ("1 234,5|1'000|+3", [1234.5, 1000, 3]),
@@ -166,6 +170,8 @@ def test_headers(write, text, names):
         ("a,b\n" + "1,x\n\n" * 300 + "l,y", "line 602: 'l' in column 'a' is not a number"),
         ("a,b\n" + '1,"x\ny"\n' * 300 + "l,y", "line 602: 'l' in column 'a' is not a number"),
         ("a,b\n" + "".join(f"{i},x\n-,y\n-,y\n" for i in range(20)), "line 3: '-' in column"),
+        ("a,b\n" + "1,x\n2,y\n-,y\n" * 9, "line 4: '-' in column 'a' .* missing_values='-'"),
+        ("a,b\n1,x\n2,.", "'.' in column 'b' marks a missing value"),
         ("a,b\n5%,x\n6%,y\n7,x", "line 4: '7' in column 'a'"),
         ("a,b\n$5,x\n$6,y\n€7,x", "line 4: '€7' in column 'a'"),
         ("a;b\n7;x\n1.234;y", "line 3: '1.234' in column 'a' could hold a decimal mark or"),
@@ -201,6 +207,26 @@ def test_headers(write, text, names):
 def test_faults_are_named(write, text, message):
     with pytest.raises(ValueError, match=f"data.csv: .*{message}"):
         read_dataset(write(text))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet", "arff"])
+def test_the_users_marks_are_gaps_in_any_column(tmp_path, suffix):
+    table = pd.DataFrame({"a": [1.5, -99, 2], "b": ["refused", "3", "4"], "c": ["u", "v", "-99"]})
+    table, path = (
+        table.assign(d=pd.Categorical([7, -99, 7]), y=list("pqp")),
+        tmp_path / f"t.{suffix}",
+    )
+    if suffix == "arff":
+        kinds = zip(table, ["real", "integer", "{u,v}", "{7,-99}", "{p,q}"], strict=True)
+        header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds)
+        path.write_text(f"{header}@data\n{csv(table, header=False)}")
+    else:
+        getattr(table, {"xlsx": "to_excel"}.get(suffix, f"to_{suffix}"))(path, index=False)
+    X, _ = read_dataset(path, missing_values=["refused", -99])
+    np.testing.assert_array_equal(X[["a", "b"]], [[1.5, NAN], [NAN, 3], [2, 4]])
+    assert X[["c", "d"]].isna().to_numpy().tolist() == [[0, 0], [0, 1], [1, 0]]
+    kept = read_table(path, columns=["a"], verbatim=["b"], missing_values="refused")
+    assert (kept["a"][1], kept["b"][0]) == (-99, "refused")
 
 
 def test_the_target_by_name(write):
