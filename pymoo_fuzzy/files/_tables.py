@@ -16,12 +16,14 @@ from pymoo_fuzzy.data.numerals import to_integers_if_whole
 from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import Grid, name_columns
 from pymoo_fuzzy.files._quoting import quote
+from pymoo_fuzzy.files._second_header import refuse_second_header, skip_survey_rows
 
 _TOTAL = re.compile(r"\b((sub)?tota+l[es]?|sum(me|a)?|gesamt\w*)\b|合計|合计|итого", re.IGNORECASE)
 
 
 def trim(grid: Grid, expected: ExpectedColumns) -> Grid:
     """Remove the empty rows and columns of a sheet or text file, and refuse what is no data."""
+    grid = skip_survey_rows(grid)
     kept = [i for i, name in enumerate(grid.header) if name or _filled(grid.cells[i]).any()]
     header, cells = [grid.header[i] for i in kept], grid.cells.select(kept)
     is_row = np.zeros(len(cells), dtype=bool)
@@ -38,6 +40,7 @@ def trim(grid: Grid, expected: ExpectedColumns) -> Grid:
     trimmed = replace(grid, header=header, cells=cells, locate=lambda i: grid.locate(places[i]))
     if len(cells):
         _refuse_repeated_header(trimmed)
+        refuse_second_header(trimmed)
         if expected.needed is None and not header[-1]:
             _refuse_side_note(trimmed)
     return trimmed
