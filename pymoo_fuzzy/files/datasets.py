@@ -11,7 +11,6 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from pymoo_fuzzy._utils.checks import as_list
 from pymoo_fuzzy.data.numerals import SPREADSHEET_ERRORS
 from pymoo_fuzzy.data.spelling import category_text, respell, without_case
 from pymoo_fuzzy.files._delimited import read_delimited
@@ -202,7 +201,8 @@ def _check_spelling(classes: pd.Series) -> None:
 def _read(
     path: Path, expected: ExpectedColumns, missing_values: Marks, encoding: str
 ) -> tuple[pd.DataFrame, Header | None]:
-    marks = [category_text(mark).strip() for mark in as_list(missing_values)]
+    given = [missing_values] if isinstance(missing_values, str | int | float) else missing_values
+    marks = [category_text(mark).strip() for mark in given]
     table, header = _read_format(path, replace(expected, gaps=frozenset(marks)), encoding)
     if marks:
         # The readers have removed the texts. A number can be stored or spelled in many ways.
