@@ -122,6 +122,8 @@ def match_categories(
                 codes[place] = index[category]
             elif category := by_case.get(without_case(text)):
                 codes[place], respelled[place] = index[category], True
+            else:  # Models of version 0.2 know bytes as Python prints them.
+                codes[place] = index.get(str(text.encode()), UNKNOWN_CATEGORY)
     return codes[rows], respelled[rows]
 
 

@@ -13,9 +13,11 @@ _BOOLEANS = {"true": "1", "false": "0"}
 
 
 def category_text(value: object) -> str:
-    """Return the text by which a category is known, so that 1, 1.0 and "1" are the same."""
+    """Return the text by which a category is known, so that 1, 1.0, "1" and b"1" are the same."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
     return str(value)
 
 

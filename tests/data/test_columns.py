@@ -17,6 +17,8 @@ NAN, UNKNOWN = np.nan, UNKNOWN_CATEGORY
         (["maybe", None, "", " "], ["no", "yes"], [UNKNOWN, NAN, NAN, NAN], [0, 0, 0, 0]),
         (["AA", "Aa", "aa"], ["AA", "Aa"], [0, 1, UNKNOWN], [0, 0, 0]),
         (["", "Private"], ["", " Private"], [0, 1], [0, 1]),
+        ([b"yes", b"no", "no"], ["no", "yes"], [1, 0, 0], [0, 0, 0]),
+        ([b"yes", b"maybe"], ["b'no'", "b'yes'"], [1, UNKNOWN], [0, 0]),
         ([1.0, 0.0], ["False", "True"], [1, 0], [0, 0]),
         ([True, "2.50", "2,5", "01"], ["1", "2.5"], [0, 1, 1, UNKNOWN], [0, 0, 0, 0]),
     ],
@@ -70,3 +72,10 @@ def test_a_mark_for_a_gap_leaves_counts_numbers():
     assert categories is None
     for cells in (["1", "2"], ["01", "02", "."], ["1", "many", "."], ["NA", "None"]):
         assert learn_column(pd.Series(cells), "code")[1] == tuple(sorted(cells))
+
+
+@pytest.mark.parametrize("dtype", [object, "S9", "category"])
+def test_categories_as_bytes_are_their_text(dtype):
+    column = pd.Series([b"yes", "né".encode(), b"yes"]).astype(dtype)
+    values, categories = learn_column(column, "a")
+    assert (values.tolist(), categories) == ([1, 0, 1], ("né", "yes"))
