@@ -45,7 +45,12 @@ def _load(path: Path, metadata: parquet.FileMetaData, expected: ExpectedColumns)
     )
     texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
     frame = pd.read_parquet(
-        path, columns=kept, read_dictionary=list(texts - deltas), dtype_backend="pyarrow"
+        path,
+        columns=kept,
+        read_dictionary=list(texts - deltas),
+        dtype_backend="pyarrow",
+        # In nanoseconds, a date beyond 1677 to 2262 would wrap around.
+        coerce_int96_timestamp_unit="us",
     )
     if named := [name for name in frame.index.names if name is not None and name not in frame]:
         frame = frame.reset_index(named)

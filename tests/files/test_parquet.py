@@ -73,3 +73,11 @@ def test_the_limit_on_cells_counts_only_what_is_read(path, monkeypatch):
     with pytest.raises(ValueError, match="6 cells; the limit is 4"):
         read_dataset(path)
     assert list(read_dataset(path, drop=["note"])[0]) == ["a"]
+
+
+def test_far_dates_in_sparks_format_keep_their_value(path):
+    days = np.array(["9999-12-31", "0001-01-01", "2024-02-29T12:30:01.5"], "datetime64[us]")
+    options = {"use_deprecated_int96_timestamps": True, "store_schema": False}
+    parquet.write_table(pa.table({"day": days}), path, **options)
+    assert read_table(path)["day"].to_numpy().tolist() == days.tolist()
+    assert read_table(path, verbatim=["day"])["day"][0].startswith("9999-12-31")
