@@ -150,7 +150,7 @@ class SoftMarking(Marking):
         weighed = self.weigh(knowledge_base, data)
         baseline = np.array(weighed.baseline)
         if data.class_weight == "balanced":
-            baseline += self.caution / np.sqrt(np.maximum(data.class_sizes, 1))
+            baseline += self.caution / np.sqrt(np.maximum(data.effective_sizes, 1))
         weights = np.array([printed(weight, 2) for weight in weighed.weights.tolist()])
         return weighed.with_weights(
             weights, [printed(b, 2) for b in (baseline - baseline.max()).tolist()]

@@ -50,7 +50,7 @@ def needed_scores(proposals: Proposals, learned: KnowledgeBase, data: TrainingSe
     log_candidates = lengths * np.log(proposals.n_choices) - gammaln(lengths + 1)
     on_noise = 2 * np.maximum(log_candidates, 1)
     # With few rows, a weak rule on telling features still helps more often than it harms.
-    sizes = data.real.class_sizes
+    sizes = data.real.effective_sizes
     rows = np.minimum(sizes, sizes.sum() - sizes)[proposals.classes]
     doublings = np.log2(np.maximum(rows / 50, 1))
     share = np.minimum(_MIN_SHARE + _SHARE_PER_DOUBLING * doublings, _MAX_SHARE)
@@ -75,13 +75,16 @@ def squared_z_scores(
         own_rules = (rule for rule in learned.rules if rule.consequent == k)
         earlier = learned.with_rules(own_rules).firing(data.values) if shared is None else shared
         rest = _residuals(proposals.firing[proposals.classes == k], earlier, hessians)
-        # Class weights repeat rows without adding evidence, so they widen the gradient's variance.
+        # Weights repeat rows without adding evidence, so they widen the gradient's variance.
         p = (data.y == k) - gradients / data.weights
         other_factor = (factors.sum() - factors[k]) / (len(factors) - 1)
-        variances = hessians * (factors[k] * (1 - p) + other_factor * p)
+        variances = hessians * (factors[k] * (1 - p) + other_factor * p) * data.units
         # Rules that are nearly always right err less than their modest probabilities say.
-        dispersion = (gradients**2 / data.counts).sum() / (variances.sum() + 1e-12)
+        dispersion = (gradients**2 * data.units / data.counts).sum() / (variances.sum() + 1e-12)
         variances *= min(max(dispersion, 0.25), 1)
+        variances = np.maximum(
+            variances, gradients**2 * (data.units > 2) * data.units / data.counts
+        )
         slopes = np.maximum(rest @ gradients, 0)
         scores[proposals.classes == k] = slopes**2 / (rest**2 @ variances + 1e-3)
     return scores

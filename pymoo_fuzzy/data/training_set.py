@@ -175,10 +175,22 @@ class TrainingSet:
     def sample(self) -> "TrainingSet":
         """At most 16,000 rows that stand for all of them, with as many of each class as exist."""
         if len(self.y) <= SAMPLE_ROWS:
-            return replace(self)
+            return replace(self, source=self.source and self.source.sample)
         rows, counts = sample_rows(self.y, self.counts, self.seed)
         units = (self.units / self.counts)[rows] * counts
-        return replace(self, values=self.values[rows], y=self.y[rows], counts=counts, units=units)
+        return replace(
+            self,
+            values=self.values[rows],
+            y=self.y[rows],
+            counts=counts,
+            units=units,
+            source=self.source and self.source.sample,
+        )
+
+    @property
+    def is_own_sample(self) -> bool:
+        """Whether the rows are so few that search sees all of them."""
+        return max(len(self.y), len(self.real.y)) <= SAMPLE_ROWS
 
     @cached_property
     def evidence_counts(self) -> np.ndarray:

@@ -27,7 +27,7 @@ class Assessment:
         The number of real rows in each class, which differs under relative weights.
     evidence : Evidence
     balanced_accuracy : float
-        On the training rows, or on their sample if they are many.
+        On the training rows.
     """
 
     knowledge_base: KnowledgeBase
@@ -56,10 +56,9 @@ def assess(
 
     def measure(pair: tuple[KnowledgeBase, Evidence]) -> Assessment:
         base, found = pair
-        probabilities = base.probabilities(rows.values)
         if base.risk is None:
-            base = base.with_risk(fit_risk(base, probabilities, rows))
-        score = balanced_accuracy(base.decide(probabilities), rows)
+            base = base.with_risk(fit_risk(base, base.probabilities(rows.values), rows))
+        score = balanced_accuracy(base.decide(base.probabilities(real.values)), real)
         return Assessment(base, real.class_sizes, class_rows, found, score)
 
     evidences = [evidence] if evidence else _evidence_of_each(front, real)

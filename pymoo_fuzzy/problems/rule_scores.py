@@ -68,7 +68,7 @@ class RuleScores:
         telling = np.ones(len(chromosome.features), bool)
         if marking.log_odds and chromosome.conditions:
             telling = _telling_features(
-                chromosome, surplus, np.outer(rates * (1 - rates), rows.counts)
+                chromosome, surplus, np.outer(rates * (1 - rates), rows.counts * rows.units)
             )
         least = marking.least_accuracy(rows)
         return cls(chromosome, marking, rows, given, marks, worth, taken, least, telling)

@@ -73,13 +73,13 @@ class TermTable:
     @cached_property
     def on_real_rows(self) -> "TermTable":
         """The same terms on the rows before resampling."""
-        return TermTable(self.sources, self.rows.real.sample)
+        return TermTable(self.sources, self.rows.real)
 
     @cached_property
     def effective_rows(self) -> float:
         """How many real rows of equal weight would measure the weighted error as precisely."""
         shares = self._class_weights / self._class_weights.sum()
-        return float(1 / (shares**2 / self.rows.real.class_sizes).sum())
+        return float(1 / (shares**2 / self.rows.real.effective_sizes).sum())
 
     @cached_property
     def lengths(self) -> np.ndarray:

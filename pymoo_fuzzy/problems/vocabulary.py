@@ -127,7 +127,9 @@ def _categories(data: TrainingSet, feature: int, ranges: bool) -> Vocabulary:
     count, real = len(partition.labels), data.real.sample
     if count < 2:
         return Vocabulary([], np.where(codes >= 0, 0.0, np.nan), 0)
-    table = class_table(real.values[:, feature], count, real.y, len(data.classes), real.counts)
+    table = class_table(
+        real.values[:, feature], count, real.y, len(data.classes), real.evidence_counts
+    )
     sizes = table.sum(axis=1)
     fewest = min(_MIN_CATEGORY_ROWS, sizes.sum() / 50, sizes.sum() / count / 2)
     common = sizes >= fewest
@@ -137,7 +139,9 @@ def _categories(data: TrainingSet, feature: int, ranges: bool) -> Vocabulary:
         enough = (sizes.cumsum() >= fewest) & (sizes.sum() - sizes.cumsum() >= fewest)
         spans = _both_sides((np.flatnonzero(enough) + 1).tolist(), count)
     elif ranges and count > 2:
-        order, cuts = _order_by_class(table * real.class_factors, common)
+        order, cuts = _order_by_class(
+            table * real.class_factors * real.class_sizes / real.effective_sizes, common
+        )
         freedom = max(common.sum() - 1, 1) * (len(data.classes) - 1)
         statistic = float(chi_squared(table[common]))
         if count > _FEW_CATEGORIES and chdtrc(freedom, statistic) > _GROUP_LEVEL:
@@ -152,13 +156,15 @@ def _categories(data: TrainingSet, feature: int, ranges: bool) -> Vocabulary:
         if spans and partition.ordered
         else [(at, at + 1) for at in np.flatnonzero(common[order]).tolist()]
     )
-    terms = []
+    terms, picking = [], 2 * np.log(max(count / _FEW_CATEGORIES, 1))
     for start, stop in dict.fromkeys([*spans, *singles]):
         condition = Condition(feature, tuple(sorted(order[start:stop].tolist())))
         rise = (start - 1.0, float(start)) if start else (-inf, -inf)
         fall = (stop - 1.0, float(stop)) if stop < count else (inf, inf)
         is_group = 1 < stop - start < count - 1
-        terms.append(Term(condition, (*rise, *fall), *((worth, chance) if is_group else ())))
+        terms.append(
+            Term(condition, (*rise, *fall), *((worth, chance) if is_group else (1.0, picking)))
+        )
     places = np.append(order.argsort(), np.nan)
     return Vocabulary(terms, places[np.where(codes >= 0, codes, -1).astype(np.int64)], len(spans))
 
