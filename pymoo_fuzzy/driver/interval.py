@@ -1,6 +1,7 @@
 """Jurío's interval-valued reasoning, on the rules of any other method."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,8 @@ from pymoo_fuzzy.driver.tuning import polished, tune
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import IntervalMatching
 from pymoo_fuzzy.model.assessment import balanced_accuracy
+from pymoo_fuzzy.objectives import Objective
+from pymoo_fuzzy.objectives.constraints import describe_excess, score_each
 from pymoo_fuzzy.problems import WidthTuningProblem
 from pymoo_fuzzy.settings import Tuning
 
@@ -25,6 +28,10 @@ class IntervalLearner(Learner):
     inner: Learner
     matching: IntervalMatching
     tuning: Tuning | None
+
+    @property
+    def promises(self) -> Sequence[Objective]:
+        return [*self.inner.promises, *(self.tuning.constraints if self.tuning else ())]
 
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         plain = self.inner.learn(X, y, sample_weight, rng)
@@ -43,6 +50,9 @@ class IntervalLearner(Learner):
             )
             rules, tuning_runs = tune(problem, self.tuning, rng)
             rules, runs = polished(rules, data, self.tuning, self.inner), runs + tuning_runs
+        promised = self.inner.promises
+        if broken := describe_excess(promised, score_each(promised, [rules], data)[0]):
+            raise ValueError(f"With wider labels, the estimator's rules exceed its {broken}.")
         self._warn_of_collapse(plain.knowledge_base, rules, data.sample)
         return Learned([rules], data, runs)
 

@@ -13,6 +13,7 @@ from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.weights import Evidence
+from pymoo_fuzzy.objectives import Objective
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Learner(ABC):
     @abstractmethod
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         """Learn rules from a table."""
+
+    @property
+    def promises(self) -> Sequence[Objective]:
+        """The constraints that every classifier that is handed out must meet."""
+        return ()
 
     def reweigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         """Fit the weights again, if the method needs that when rows match the labels otherwise."""

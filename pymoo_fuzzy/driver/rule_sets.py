@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy.callbacks import ChoiceCallback, Run
+from pymoo_fuzzy.callbacks import ChoiceCallback
 from pymoo_fuzzy.choice import Choice
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
@@ -15,6 +15,7 @@ from pymoo_fuzzy.driver.miner import Miner
 from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Objective
+from pymoo_fuzzy.objectives.constraints import describe_excess, score_each
 from pymoo_fuzzy.problems import PittsburghProblem, RuleSelectionProblem
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem
 from pymoo_fuzzy.settings import check_functions
@@ -41,6 +42,10 @@ class RuleSetLearner(Learner):
     def __post_init__(self) -> None:
         check_functions(self.objectives, self.constraints, self.choice)
 
+    @property
+    def promises(self) -> Sequence[Objective]:
+        return self.constraints
+
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
         given, preparation = self.given, self.preparation
         if isinstance(given, Learner):
@@ -53,13 +58,19 @@ class RuleSetLearner(Learner):
         self.solver.solve(problem, chooser, seed=int(rng.integers(2**32)))
         run = chooser.runs[-1]
         if run.chosen is None:
-            raise ValueError(_why_infeasible(run))
+            raise ValueError(
+                f"No feasible classifier was found in {run.convergence[-1, 0]:,.0f} evaluations. "
+                f"The nearest exceeds {describe_excess(self.constraints, np.asarray(run.G)[0])}. "
+                "Loosen the constraints, or search for longer."
+            )
+        front = [problem.knowledge_base(x) for x in run.X]
+        F = run.F if data.is_own_sample else score_each(self.objectives, front, data)
         return Learned(
-            front=[problem.knowledge_base(x) for x in run.X],
+            front=front,
             data=data,
             runs=[run],
             point=run.chosen,
-            objectives=dict(zip(column_names(run.objectives), run.F.T, strict=True)),
+            objectives=dict(zip(column_names(run.objectives), F.T, strict=True)),
         )
 
     @abstractmethod
@@ -123,16 +134,3 @@ def column_names(objectives: Iterable[str]) -> list[str]:
             name = f"{name}_{position}"
         names.append(name)
     return names
-
-
-def _why_infeasible(run: Run) -> str:
-    excesses = [] if run.G is None else run.G[0].tolist()
-    broken = ", ".join(
-        f"constraints[{index}] ({name}) by {excess:.3g}"
-        for index, (name, excess) in enumerate(zip(run.constraints, excesses, strict=True))
-        if excess > 0
-    )
-    return (
-        f"No feasible classifier was found in {run.convergence[-1, 0]:,.0f} evaluations. The "
-        f"nearest exceeds {broken}. Loosen the constraints, or search for longer."
-    )

@@ -25,7 +25,7 @@ def tune(
 ) -> tuple[KnowledgeBase, list[Run]]:
     """Return the chosen knowledge base, and the run if there was anything to tune."""
     if not problem.n_var:
-        untuned = Variants.of(problem.original, problem.rows)
+        untuned = Variants.of(problem.original, problem.training)
         if any(np.max(constraint(untuned)) > 0 for constraint in problem.constraints):
             raise ValueError("The rules break tuning's constraints, and have no label to tune.")
         return problem.original, []
@@ -61,7 +61,8 @@ def descend(
         return learner.reweigh(rules, data), []
     x, moved, losses = Descent(genes, rows, ridge, _PRICE).run()
     tuned = learner.reweigh(_with_lifts_kept(data.with_means(moved), rules, data), data)
-    after, before = (log_loss(Variants.of(base, rows))[0] for base in (tuned, rules))
+    rules = learner.reweigh(rules, data)
+    after, before = (log_loss(Variants.of(base, data))[0] for base in (tuned, rules))
     X, F = np.array([x, genes.origin]), np.array([[after, x @ x], [before, 0]])
     if after >= before:
         tuned, X, F = rules, X[1:], F[1:]
@@ -90,4 +91,4 @@ def polished(
     if not tuned.log_odds or tuning.objectives or tuning.constraints or tuning.choice:
         return tuned
     options = [tuned, learner.reweigh(tuned, data)]
-    return min(options, key=lambda base: log_loss(Variants.of(base, data.sample))[0])
+    return min(options, key=lambda base: log_loss(Variants.of(base, data))[0])

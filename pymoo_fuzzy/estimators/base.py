@@ -1,6 +1,8 @@
 """The base of all our classifiers: fit a learner, and choose among the models that it offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from copy import deepcopy
 from numbers import Integral
 from typing import Any, Self
 
@@ -11,18 +13,22 @@ from sklearn.base import ClassifierMixin
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.parameters import NestedParameters
 from pymoo_fuzzy._utils.threads import threads
+from pymoo_fuzzy.data.held_out import HeldOutRows
 from pymoo_fuzzy.data.labels import Labels
+from pymoo_fuzzy.data.tables import named_table
 from pymoo_fuzzy.data.targets import class_indices
-from pymoo_fuzzy.data.weights import checked_weights
+from pymoo_fuzzy.data.weights import checked_weights, weigh_rows
 from pymoo_fuzzy.driver import fitting
 from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.estimators.exporting import ExportMixin
 from pymoo_fuzzy.estimators.parameters import generator, tuning_settings
 from pymoo_fuzzy.estimators.review import ReviewMixin
+from pymoo_fuzzy.model.feasibility import feasible_points
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import OperatingPoint, Rows
-from pymoo_fuzzy.model.saved_settings import refuse_unsaved
+from pymoo_fuzzy.model.saved_settings import refuse_unsaved, unsaved_parameters
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
+from pymoo_fuzzy.objectives import Objective
 
 # Parameters that may hold local functions, as several of pymoo's algorithms do.
 _PYMOO_PARAMETERS = (
@@ -55,6 +61,7 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
     """
 
     random_state: Any
+    _metadata_request: Any
 
     @abstractmethod
     def learner(self) -> Learner:
@@ -116,7 +123,9 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
         """Return a fitted copy that predicts one class exactly where its risk reaches a threshold.
 
         Nothing is learned again. Every point of `trade_off` gets a threshold of its own, and
-        fitting the copy or its clone sets the threshold anew on the training rows.
+        fitting the copy or its clone sets the threshold anew on the training rows. Constraints
+        are checked on the rows given: a point that now breaks one is left out, and if that is the
+        point that predicts, a `ValueError` names the constraint.
 
         Parameters
         ----------
@@ -147,10 +156,10 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
         super().__setstate__({**cloudpickle.loads(state.pop("_pymoo_parameters")), **state})
 
     def __sklearn_clone__(self) -> Self:
-        copy = super().__sklearn_clone__()
+        twin = super().__sklearn_clone__()
         if self._operating_point:
-            copy._operating_point = self._operating_point
-        return copy
+            twin._operating_point = self._operating_point
+        return twin
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -171,7 +180,11 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
         return self.random_state
 
     def _copy_with(self, fitted: Fitted) -> Self:
-        return type(self)(**self.get_params(deep=False)).set_fitted(fitted)
+        twin = object.__new__(type(self))
+        twin.__dict__ = dict(self.__dict__)  # also what is no parameter, such as metadata requests
+        if hasattr(self, "_metadata_request"):
+            twin._metadata_request = deepcopy(self._metadata_request)
+        return twin.set_fitted(fitted)
 
     def _fitted_at(self, point: OperatingPoint, X: Any, y: Any, sample_weight: Any) -> Fitted:
         state, rows = self._state(), None
@@ -185,4 +198,38 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
             codes = None if point.recall is None else class_indices(classes, y, len(values))
             rows = Rows(values, codes, checked_weights(sample_weight, len(values)))
         models = (point.apply(model, rows, warn=model is state.model) for model in state.models)
-        return state._replace(models=tuple(models), operating_point=point)
+        moved = state._replace(models=tuple(models), operating_point=point)
+        if not (constraints := self._promises()):
+            return moved
+        known = None if X is None or y is None else self._held_out(X, y, sample_weight)
+        return feasible_points(moved, constraints, known)
+
+    def _promises(self) -> Sequence[Objective]:
+        """Return the constraints on whole classifiers that this one was fitted under."""
+        if not unsaved_parameters(self):
+            return self.learner().promises
+        if names := [name for run in self.runs_ if not run.rules for name in run.constraints]:
+            raise ValueError(
+                f"The model was fitted under the constraints {names}, which a threshold could "
+                f"break. Its file did not hold {unsaved_parameters(self)}; give them with "
+                "set_params, so that the constraints can be checked."
+            )
+        return ()
+
+    def _held_out(self, X: Any, y: Any, sample_weight: Any = None) -> HeldOutRows:
+        names = self.knowledge_base_.feature_names
+        table = named_table(X, names, by_name=self._state().from_frame)
+        places = {name: place for place, name in enumerate(table.columns)}
+        columns = {f: table.iloc[:, places[name]] for f, name in enumerate(names) if name in places}
+        codes = class_indices(self.knowledge_base_.classes, y, len(table))
+        weights = weigh_rows(X, codes, sample_weight, self._weight_kind())
+        return HeldOutRows(
+            self.encode(X, columns),
+            codes,
+            weights.counts,
+            self.knowledge_base_.partitions,
+            self.classes_,
+            getattr(getattr(self, "estimator", self), "class_weight", None),
+            units=weights.units,
+            columns=columns,
+        )

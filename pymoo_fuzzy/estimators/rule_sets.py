@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
 from pymoo_fuzzy._utils.checks import as_list
-from pymoo_fuzzy.data.held_out import HeldOutRows
 from pymoo_fuzzy.data.labels import Labels
-from pymoo_fuzzy.data.tables import named_table
-from pymoo_fuzzy.data.targets import class_indices, rarest_class
+from pymoo_fuzzy.data.targets import rarest_class
 from pymoo_fuzzy.driver.learner import Learner, Preparation
 from pymoo_fuzzy.driver.rule_sets import column_names
 from pymoo_fuzzy.driver.solver import Solver
@@ -19,8 +16,9 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
-from pymoo_fuzzy.objectives import Objective, Variants, evaluate
+from pymoo_fuzzy.objectives import Objective
 from pymoo_fuzzy.objectives.base import name_of
+from pymoo_fuzzy.objectives.constraints import score_each
 
 
 class RuleSetClassifier(RuleClassifier):
@@ -62,11 +60,11 @@ class RuleSetClassifier(RuleClassifier):
             return front
         rows, state = self._held_out(X, y), self._state()
         rare_class = rarest_class(state.model.class_sizes)
-        points = (Variants.of(m.knowledge_base, rows, rare_class=rare_class) for m in state.models)
         functions = self._objectives()
         named = zip(column_names(map(name_of, functions)), functions, strict=True)
         known = {name: f for name, f in named if name in state.objectives and callable(f)}
-        scores = [evaluate(list(known.values()), point, 1)[0] for point in points]
+        bases = [model.knowledge_base for model in state.models]
+        scores = score_each(list(known.values()), bases, rows, rare_class)
         return front.join(pd.DataFrame(scores, index=front.index, columns=list(known)))
 
     def set_fitted(self, fitted: Fitted) -> Self:
@@ -121,19 +119,3 @@ class RuleSetClassifier(RuleClassifier):
             if parameter.endswith("exclude")
         }
         return clone(given).set_params(**excluding).learner()
-
-    def _held_out(self, X: Any, y: Any) -> HeldOutRows:
-        names = self.knowledge_base_.feature_names
-        table = named_table(X, names, by_name=self._state().from_frame)
-        places = {name: place for place, name in enumerate(table.columns)}
-        columns = {f: table.iloc[:, places[name]] for f, name in enumerate(names) if name in places}
-        codes = class_indices(self.knowledge_base_.classes, y, len(table))
-        return HeldOutRows(
-            self.encode(X, columns),
-            codes,
-            np.ones(len(codes)),
-            self.knowledge_base_.partitions,
-            self.classes_,
-            self.class_weight,
-            columns=columns,
-        )

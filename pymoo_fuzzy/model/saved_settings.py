@@ -69,14 +69,19 @@ def from_json(value: Any, find_class: Callable[[str], Any]) -> Any:
     return cls(**parameters)
 
 
+def unsaved_parameters(estimator: BaseEstimator) -> list[str]:
+    """Return the names of a loaded model's parameters that its file did not hold."""
+    public = (name for name in vars(estimator) if "_" not in (name[0], name[-1]))
+    return [name for name in public if _has_unsaved(getattr(estimator, name))]
+
+
 def refuse_unsaved(estimator: BaseEstimator) -> None:
     """Raise rather than fit a loaded model with settings other than those it was made with."""
-    for name, value in vars(estimator).items():
-        if not name.startswith("_") and not name.endswith("_") and _has_unsaved(value):
-            raise ValueError(
-                f"The model file did not hold the parameter {name!r}; give it with set_params "
-                "before fitting again."
-            )
+    if names := unsaved_parameters(estimator):
+        raise ValueError(
+            f"The model file did not hold the parameter {names[0]!r}; give it with set_params "
+            "before fitting again."
+        )
 
 
 def _parameters(value: Any) -> dict[str, Any]:

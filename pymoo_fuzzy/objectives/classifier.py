@@ -6,10 +6,10 @@ from pymoo_fuzzy.objectives.variants import Variants
 
 
 def log_loss(variants: Variants) -> np.ndarray:
-    """The log loss, summed with the rows' weights."""
+    """The mean log loss, under the rows' and the classes' weights."""
     data, flat = variants.data, variants.probabilities.reshape(len(variants), -1)
     truth = flat.take(data.y * len(data.y) + np.arange(len(data.y)), axis=1)
-    return -(np.log(truth + 1e-300) * data.weights).sum(axis=1)
+    return -(np.log(truth + 1e-300) * data.weights).sum(axis=1) / data.weights.sum()
 
 
 def weighted_error(variants: Variants) -> np.ndarray:

@@ -100,8 +100,11 @@ class EqualOpportunityGap:
             )
         groups[data.y != index] = -1
         sizes = np.bincount(groups[groups >= 0], data.counts[groups >= 0], len(names))
-        if not sizes.any():
-            return np.zeros(len(variants))
+        if np.count_nonzero(sizes) < 2:
+            raise ValueError(
+                f"equal_opportunity_gap cannot be measured: under two groups of {self.column!r} "
+                f"have a row of {data.classes.tolist()[index]!r}."
+            )
         found = variants.count(variants.predictions == index, groups, len(names))
         return np.ptp(found[:, sizes > 0] / sizes[sizes > 0], axis=1)
 

@@ -52,7 +52,7 @@ class FeatureCost:
             check_number(f"The cost of {name!r}", cost, 0, 1e300)
 
     def __call__(self, variants: Variants) -> np.ndarray:
-        names = [partition.name for partition in variants.data.partitions]
+        names = [partition.name for partition in variants.partitions]
         if unknown := sorted(self.costs.keys() - names):
             raise ValueError(f"feature_cost names {unknown}, which are not columns of X.")
         return (variants.features * [self.costs.get(name, 0) for name in names]).sum(axis=1)

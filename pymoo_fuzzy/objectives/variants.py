@@ -9,6 +9,7 @@ from pymoo_fuzzy._utils.compile import kernel
 from pymoo_fuzzy.data.targets import rarest_class
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.partitions import Partition
 
 
 class Variants:
@@ -58,6 +59,11 @@ class Variants:
         changes = np.array([shifts], float)
         return Variants(changes, probabilities, data, knowledge_base, rare_class=rare_class)
 
+    @property
+    def partitions(self) -> tuple[Partition, ...]:
+        """The labels of each feature."""
+        return (self._knowledge_base or self.data).partitions
+
     def __len__(self) -> int:
         return len(self.changes)
 
@@ -91,7 +97,9 @@ class Variants:
     @cached_property
     def rules_per_class(self) -> np.ndarray:
         """How many rules speak for each class: variants × classes."""
-        counts = np.bincount(self._shared_rules.consequents, minlength=len(self.data.classes))
+        counts = np.bincount(
+            self._shared_rules.consequents, minlength=len(self._shared_rules.classes)
+        )
         return np.tile(counts, (len(self), 1))
 
     @cached_property
@@ -107,7 +115,7 @@ class Variants:
     @cached_property
     def features(self) -> np.ndarray:
         """Whether each variant has a rule that uses each feature: variants × features."""
-        used = np.zeros((len(self), len(self.data.partitions)), bool)
+        used = np.zeros((len(self), len(self._shared_rules.partitions)), bool)
         used[:, self._shared_rules.used_features] = True
         return used
 
@@ -123,6 +131,11 @@ class Variants:
             return self._rare_class
         return rarest_class(self.data.real.class_sizes)
 
+    def on(self, rows: TrainingSet) -> "Variants":
+        """Return the same variants on other rows."""
+        shared, rare = self._knowledge_base, self._rare_class
+        return Variants(self.changes, self._probabilities, rows, shared, rare_class=rare)
+
     def count(self, selected: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
         """Count the `selected` (variants × rows) in each group of rows: variants × groups.
 
@@ -135,15 +148,7 @@ class Variants:
 
     @cached_property
     def _on_real_rows(self) -> "Variants":
-        if not callable(self._probabilities):
-            return self
-        return Variants(
-            self.changes,
-            self._probabilities,
-            self.data.real.sample,
-            self._knowledge_base,
-            rare_class=self._rare_class,
-        )
+        return self.on(self.data.real) if callable(self._probabilities) else self
 
     @property
     def _shared_rules(self) -> KnowledgeBase:

@@ -50,7 +50,7 @@ class PittsburghProblem(RuleSetProblem):
         The share of children that take the Michigan step of `RuleSetMutation`.
     move_baseline : bool, optional
         Whether further genes move the classes' baseline log-odds. By default they do if an
-        objective or a constraint is anything but `weighted_error`, `log_loss` or a size.
+        objective or a constraint judges the decisions by other than their weighted error.
 
     Attributes
     ----------

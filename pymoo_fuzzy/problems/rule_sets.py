@@ -10,14 +10,8 @@ import numpy as np
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule, in_order
-from pymoo_fuzzy.objectives import (
-    Objective,
-    log_loss,
-    n_conditions,
-    n_features,
-    n_rules,
-    weighted_error,
-)
+from pymoo_fuzzy.objectives import Objective, Variants, evaluate, n_conditions, weighted_error
+from pymoo_fuzzy.objectives.constraints import score_each
 from pymoo_fuzzy.problems.base import FuzzyProblem
 from pymoo_fuzzy.problems.rule_set_variants import RuleSets
 from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
@@ -28,8 +22,6 @@ _BATCH_NUMBERS = 2_000_000
 _TIE_BREAK = 1e-9
 # The default choice takes one more condition if that rights this share of an effective row.
 _CONDITION_PRICE = 0.15
-# These functions are served by the fitted baseline. Any other may want it moved.
-_NO_OPERATING_POINT = (weighted_error, log_loss, n_rules, n_conditions, n_features)
 
 
 class RuleSetProblem(FuzzyProblem):
@@ -58,7 +50,7 @@ class RuleSetProblem(FuzzyProblem):
     ) -> None:
         self._training, self.rows, self.table = data, table.rows, table
         if move_baseline is None:
-            move_baseline = not all(f in _NO_OPERATING_POINT for f in (*objectives, *constraints))
+            move_baseline = table.log_odds and self._moves_baseline([*objectives, *constraints])
         self.n_offsets = len(data.classes) - 1 if move_baseline and table.log_odds else 0
         super().__init__(
             objectives,
@@ -106,6 +98,24 @@ class RuleSetProblem(FuzzyProblem):
         parts = [score(X[start : start + size], functions) for start in range(0, len(X), size)]
         return np.concatenate(parts)
 
+    def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        if self._training.is_own_sample or not self.constraints:
+            super()._evaluate(X, out)
+            return
+        # A search would find the solutions that only look feasible on the sample.
+        out["F"] = self.score(X, self.objectives)
+        out["G"] = score_each(self.constraints, list(map(self.knowledge_base, X)), self._training)
+
+    def _moves_baseline(self, functions: Sequence[Objective]) -> bool:
+        """Whether some function judges the decisions, and by other than their weighted error."""
+        for function in functions:
+            probe = Variants.of(self.rows.knowledge_base(), self.rows)
+            value = evaluate([function], probe, 1)
+            reads_decisions = "predictions" in vars(probe) | vars(probe.real)
+            if reads_decisions and value != weighted_error(probe):
+                return True
+        return False
+
     @abstractmethod
     def _rules(self, X: np.ndarray) -> RuleArrays:
         """Decode solutions that are within the bounds, and weigh their rules."""
@@ -130,7 +140,9 @@ class RuleSetProblem(FuzzyProblem):
             sizes = self.rows.real.class_sizes
             # Without any rule, the commonest class is the one to name.
             has_rules = rules.present.any(axis=1, keepdims=True)
-            baselines += np.where(has_rules, 1 / np.sqrt(sizes), np.log(sizes))
+            baselines += np.where(
+                has_rules, 1 / np.sqrt(self.rows.real.effective_sizes), np.log(sizes)
+            )
         if self.n_offsets:
             # At its bounds, an offset outweighs all the rules. Cubed, it is fine near 0.
             reach = rules.weights.sum(axis=1) + np.ptp(baselines, axis=1) + 1

@@ -58,6 +58,7 @@ class TuningProblem(FuzzyProblem):
                 "it with TrainingSet.from_table(X, y, labels=knowledge_base)."
             )
         self.original, self.rows, self.price = knowledge_base, data.sample, price
+        self.training = data
         if knowledge_base.log_odds:
             self._usual = known.log_loss, known.displacement
         else:
@@ -74,7 +75,8 @@ class TuningProblem(FuzzyProblem):
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return what the default choice maximises: accuracy, at a price if scores are log-odds."""
         F = self.score(X, self._usual)
-        return -F[:, 0] - (self.price if self.original.log_odds else 1e-9) * F[:, 1]
+        price = self.price / self.rows.weights.sum() if self.original.log_odds else 1e-9
+        return -F[:, 0] - price * F[:, 1]
 
     def operators(self) -> dict[str, Operator]:
         return {"sampling": TuningSampling()}
@@ -89,6 +91,15 @@ class TuningProblem(FuzzyProblem):
         size = max(_BATCH_NUMBERS // (len(self.rows.y) * len(self.rows.classes)), 1)
         batches = [X[start : start + size] for start in range(0, len(X), size)]
         return np.concatenate(parallel_map(partial(super().score, functions=functions), batches))
+
+    def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        if self.training.is_own_sample or not self.constraints:
+            super()._evaluate(X, out)
+            return
+        # A search would find the solutions that only look feasible on the sample.
+        out["F"] = self.score(X, self.objectives)
+        batches = (self.batch(x).on(self.training) for x in X)
+        out["G"] = np.vstack([known.evaluate(self.constraints, batch, 1) for batch in batches])
 
     def _genes(self, X: np.ndarray) -> np.ndarray:
         if not self.labels:
@@ -126,7 +137,7 @@ class LateralTuningProblem(TuningProblem):
     constraints : sequence of functions of `Variants`
         A solution is feasible if each gives 0 or less.
     price : float
-        The log loss that the default choice asks for each unit of `displacement`.
+        The summed log loss that the default choice asks for each unit of `displacement`.
     """
 
     def __init__(
@@ -173,7 +184,7 @@ class WidthTuningProblem(TuningProblem):
     constraints : sequence of functions of `Variants`
         A solution is feasible if each gives 0 or less.
     price : float
-        The log loss that the default choice asks for each unit of `displacement`.
+        The summed log loss that the default choice asks for each unit of `displacement`.
     """
 
     def __init__(

@@ -31,7 +31,7 @@ def test_log_odds_are_tuned_for_log_loss_and_displacement(loans):
     problem = LateralTuningProblem(base, data)
     for x, F in zip(X := solutions(problem), problem.evaluate(X), strict=True):
         p = reference.probabilities(problem.knowledge_base(x), data.values)
-        loss = log_loss(data.y, p, sample_weight=data.weights, normalize=False)
+        loss = log_loss(data.y, p, sample_weight=data.weights)
         np.testing.assert_allclose(F, [loss, x @ x])
 
 
