@@ -8,10 +8,9 @@ from pymoo.core.algorithm import Algorithm
 from pymoo.core.callback import Callback
 from pymoo.core.problem import Problem
 
-from pymoo_fuzzy._utils.ranking import best_first
 from pymoo_fuzzy.choice import Choice, choose
 from pymoo_fuzzy.fuzzy.rules import Rule
-from pymoo_fuzzy.nsga2 import ArrayNSGA2
+from pymoo_fuzzy.nsga2 import front_arrays
 from pymoo_fuzzy.objectives.base import Objective, name_of
 
 
@@ -71,16 +70,17 @@ class ChoiceCallback(Callback):
     def update(self, algorithm: Algorithm) -> None:
         if algorithm.n_gen == 1:
             self._progress = []
-        best, is_feasible = _best(algorithm)
+        front = front_arrays(algorithm)
+        is_feasible = "CV" not in front or front["CV"][0, 0] <= 0
         has_ended = algorithm.termination.has_terminated()
         if is_feasible or has_ended:
-            self._progress.append((algorithm.evaluator.n_eval, best))
+            self._progress.append((algorithm.evaluator.n_eval, front["F"][:, 0].min()))
         if has_ended:
-            self._finish(algorithm.problem, self._run(algorithm, is_feasible))
+            self._finish(algorithm.problem, self._run(algorithm, front, is_feasible))
 
-    def _run(self, algorithm: Algorithm, is_feasible: bool) -> Run:
-        problem, front = algorithm.problem, _front(algorithm)
-        X, F = front["X"], front["F"]
+    def _run(self, algorithm: Algorithm, front: dict[str, np.ndarray], is_feasible: bool) -> Run:
+        problem, order = algorithm.problem, np.lexsort(front["F"].T[::-1])
+        X, F = front["X"][order], front["F"][order]
         chosen = None
         if is_feasible:
             merit = problem.merit(X) if hasattr(problem, "merit") else -F[:, 0]
@@ -92,7 +92,7 @@ class ChoiceCallback(Callback):
             F=F,
             chosen=chosen,
             convergence=np.array(self._progress, float),
-            G=front["G"] if problem.n_ieq_constr else None,
+            G=front["G"][order] if problem.n_ieq_constr else None,
             constraints=_names(getattr(problem, "constraints", ()), problem.n_ieq_constr, "g"),
         )
 
@@ -121,28 +121,6 @@ class MarkingCallback(ChoiceCallback):
         self.runs.append(run._replace(rules=rules))
         if run.chosen is not None:
             problem.add(rules[run.chosen])
-
-
-def _best(algorithm: Algorithm) -> tuple[float, bool]:
-    """Return the best first objective on the front, and whether that front is feasible."""
-    if isinstance(algorithm, ArrayNSGA2):
-        CV = algorithm.arrays.get("CV")
-        return algorithm.front[1][:, 0].min(), CV is None or CV[0, 0] <= 0
-    F, CV = algorithm.opt.get("F", "CV")
-    return F[CV[:, 0] == CV.min(), 0].min(), CV.min() <= 0
-
-
-def _front(algorithm: Algorithm) -> dict[str, np.ndarray]:
-    """Return `X`, `F` and any `G` and `CV` of the optimum, sorted by the objectives."""
-    if isinstance(algorithm, ArrayNSGA2):
-        arrays, rows = algorithm.arrays, np.arange(len(algorithm.front[1]))
-    else:
-        arrays = {name: algorithm.opt.get(name) for name in ("X", "F", "G", "CV")}
-        # Some algorithms report repeated, dominated or infeasible solutions as their optimum.
-        order, rank, _ = best_first(arrays["F"], arrays["CV"])
-        rows = order[rank == 0]
-    rows = rows[np.lexsort(arrays["F"][rows].T[::-1])]
-    return {name: array[rows] for name, array in arrays.items()}
 
 
 def _names(functions: Sequence[Objective], count: int, letter: str) -> tuple[str, ...]:

@@ -7,16 +7,19 @@ from typing import Any, Self
 import numpy as np
 from pymoo.algorithms.base.genetic import GeneticAlgorithm
 from pymoo.algorithms.moo.nsga2 import NSGA2, binary_tournament
+from pymoo.core.algorithm import Algorithm
 from pymoo.core.crossover import Crossover
 from pymoo.core.duplicate import NoDuplicateElimination
 from pymoo.core.evaluator import Evaluator
 from pymoo.core.individual import Individual
+from pymoo.core.initialization import Initialization
 from pymoo.core.mating import Mating
 from pymoo.core.mutation import Mutation
 from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.core.repair import NoRepair, Repair
 from pymoo.core.sampling import Sampling
+from pymoo.core.survival import Survival
 from pymoo.operators.selection.tournament import TournamentSelection
 from pymoo.util.display.multi import MultiObjectiveOutput
 from pymoo.util.display.single import SingleObjectiveOutput
@@ -24,10 +27,27 @@ from pymoo.util.display.single import SingleObjectiveOutput
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.ranking import best_first
 from pymoo_fuzzy.operators import default_operators
-from pymoo_fuzzy.operators.arrays import apply, cross, mutate, works_on_arrays
+from pymoo_fuzzy.operators.arrays import apply, cross, inherits, mutate, works_on_arrays
 
 # How far pymoo lets an equality constraint be from 0.
 _EQUALITY_TOLERANCE = 1e-4
+# The steps of a generation. Whoever overrides one expects to find individuals there.
+_HOOKS = (
+    *("infill", "_initialize_infill", "_infill"),
+    *("advance", "_initialize_advance", "_advance", "_post_advance", "_set_optimum"),
+)
+
+
+class BestFirstSurvival(Survival):
+    """Survival by feasibility, rank and crowding, in which repeated objectives come last."""
+
+    def __init__(self) -> None:
+        super().__init__(filter_infeasible=False)
+
+    def _do(self, problem: Problem, pop: Population, *_: Any, **kwargs: Any) -> Population:
+        F, CV, is_feasible = pop.get("F", "CV", "FEAS")
+        order, rank, crowding = best_first(F, np.where(is_feasible, 0, CV))
+        return pop[order].set(rank=rank, crowding=crowding)[: kwargs["n_survive"]]
 
 
 class ArrayNSGA2(NSGA2):
@@ -35,8 +55,8 @@ class ArrayNSGA2(NSGA2):
 
     It keeps its population in `arrays`, best first, and builds `pop`, `opt` and `off` on demand.
     Solutions with equal objectives survive last, which takes the place of duplicate elimination.
-    Parts that need individuals, such as an `evaluator`, an `archive` or a `mating`, get them, at
-    pymoo's usual cost.
+    Parts that need individuals, such as an overridden hook, an `evaluator` or a `survival`, get
+    them, at pymoo's usual cost.
 
     Parameters
     ----------
@@ -44,15 +64,12 @@ class ArrayNSGA2(NSGA2):
     sampling, crossover, mutation, repair : pymoo operators, optional
         By default, `default_operators(problem)`.
     **kwargs
-        What pymoo's `NSGA2` takes, except `survival`.
-
-    Attributes
-    ----------
-    arrays : dict of ndarray
-        `X`, `F`, the problem's other outputs and, with constraints, the violation `CV`.
+        What pymoo's `NSGA2` takes.
     """
 
     is_initialized: bool
+    _pop: Population | None
+    _opt: Population | None
     mating: Any
     output: Any
     repair: Any
@@ -68,11 +85,10 @@ class ArrayNSGA2(NSGA2):
         **kwargs: Any,
     ) -> None:
         check_integer("pop_size", pop_size, 2)
-        if "survival" in kwargs:
-            raise TypeError("ArrayNSGA2 has a fixed survival; use pymoo's NSGA2 to set it.")
-        self.arrays: dict[str, np.ndarray] = {}
-        self._rank = self._crowding = np.empty(0)
-        self._individuals: Population | None = None
+        # The population, until someone assigns to `pop`. From then on the individuals are.
+        self._arrays: dict[str, np.ndarray] = {}
+        kwargs.setdefault("survival", BestFirstSurvival())
+        kwargs.setdefault("advance_after_initial_infill", True)
         kwargs.setdefault("eliminate_duplicates", False)
         # Not NSGA2's constructor, which would overwrite the termination.
         GeneticAlgorithm.__init__(
@@ -89,6 +105,15 @@ class ArrayNSGA2(NSGA2):
         self.tournament_type = "comp_by_rank_and_crowding"
 
     @property
+    def arrays(self) -> dict[str, np.ndarray]:
+        """The population's `X`, `F` and, with constraints, `G` and `CV`, best first."""
+        if self._arrays or self._pop is None:
+            return self._arrays
+        rank, crowding = np.array(self._pop.get("rank", "crowding"), float)
+        ordered = self._pop[np.lexsort((-crowding, rank))]
+        return {name: ordered.get(name) for name in ("X", "F", "G", "CV")}
+
+    @property
     def X(self) -> np.ndarray:
         """The population's genes, best first."""
         return self.arrays["X"]
@@ -101,36 +126,32 @@ class ArrayNSGA2(NSGA2):
     @property
     def front(self) -> tuple[np.ndarray, np.ndarray]:
         """`X` and `F` of the feasible solutions that none dominates, or of the least infeasible."""
-        size = self._rank.searchsorted(1)
-        return self.arrays["X"][:size], self.arrays["F"][:size]
+        front = front_arrays(self)
+        return front["X"], front["F"]
 
     @property
     def pop(self) -> Population | None:
-        if self._individuals is None and self.arrays:
-            self._individuals = Population.new(**self.arrays)
-            self._individuals.set(rank=self._rank, crowding=self._crowding)
-            for individual in self._individuals:
-                individual.evaluated.update(self.arrays, self.evaluator.evaluate_values_of)
-        return self._individuals
+        if self._pop is None and self._arrays:
+            self._pop = _individuals(self._arrays)
+        return self._pop
 
     @pop.setter
     def pop(self, population: Population | None) -> None:
-        if population is not None and len(population):
-            order = self._survive({name: population.get(name) for name in ("X", "F", "G", "CV")})
-            self._individuals = population[order].set(rank=self._rank, crowding=self._crowding)
-            self._evaluates_arrays = False
+        self._pop, self._arrays = population, {}
 
     @property
     def opt(self) -> Population | None:
-        return None if self.pop is None else self.pop[: self._rank.searchsorted(1)]
+        if self._opt is None and self._arrays:
+            self._opt = _individuals(front_arrays(self))
+        return self._opt
 
     @opt.setter
     def opt(self, population: Population | None) -> None:
-        """`opt` is derived from `pop`."""
+        self._opt = population
 
     @property
     def off(self) -> Population | None:
-        return Population.new(**self._off) if isinstance(self._off, dict) else self._off
+        return _individuals(self._off) if isinstance(self._off, dict) else self._off
 
     @off.setter
     def off(self, offspring: Population | dict[str, np.ndarray] | None) -> None:
@@ -140,60 +161,78 @@ class ArrayNSGA2(NSGA2):
         # Made only when it is printed, since pymoo copies it at some cost.
         if verbose and self.output is None:
             self.output = MultiObjectiveOutput() if problem.n_obj > 1 else SingleObjectiveOutput()
+        # Not in `_setup`, which pymoo's wrappers of algorithms override and do not pass on.
+        self._complete_operators(default_operators(problem))
         return super().setup(problem, verbose=verbose, **kwargs)
 
     def next(self) -> None:
-        if not self._evaluates_arrays:
+        """Run one generation: on arrays if nothing would notice, or else through the hooks."""
+        if self._arrays and self._pop is not None:
+            # A callback has read the individuals, and may have changed them.
+            self._arrays = {name: self._pop.get(name) for name in self._arrays}
+        on_arrays = self._arrays if self.is_initialized else self._can_run_on_arrays()
+        if not on_arrays or not vars(self).keys().isdisjoint(_HOOKS):
             super().next()
             return
-        if not self.is_initialized:
-            self._initialize()
-        X = self._mate() if self.is_initialized else self._sample()
-        self.off = arrays = self._evaluate(X)
         if self.is_initialized:
-            arrays = {name: np.concatenate([self.arrays[name], arrays[name]]) for name in arrays}
-        self._survive(arrays)
-        self.is_initialized = True
+            self.off = off = self._evaluate(self._mate())
+            merged = {name: np.concatenate([self._arrays[name], off[name]]) for name in off}
+            self._survive(merged, self.pop_size)
+        else:
+            self._initialize()
+            self.off = off = self._evaluate(self._sample())
+            self._survive(off, len(off["X"]))
+            self.is_initialized = True
         self._post_advance()
         if self.termination.has_terminated():
             self.finalize()
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """Share the problem, so that `save_history` does not copy its data each generation."""
-        memo[id(self.problem)] = self.problem
-        twin = memo[id(self)] = copy.copy(self)
-        twin.__dict__ = copy.deepcopy(self.__dict__, memo)
-        return twin
-
-    def _setup(self, problem: Problem, **kwargs: Any) -> None:
-        self._complete_operators(default_operators(problem))
-        start, mating = self.initialization, self.mating
-        repairs_arrays = works_on_arrays(self.repair, Repair)
-        keeps_duplicates = isinstance(self.eliminate_duplicates, NoDuplicateElimination)
-        plain = repairs_arrays and keeps_duplicates and not hasattr(problem, "vars")
-        self._samples_arrays = plain and works_on_arrays(start.sampling, Sampling)
-        self._mates_arrays = (
-            plain
-            and type(mating) is Mating
-            and mating.selection is None
-            and works_on_arrays(mating.crossover, Crossover)
-            and works_on_arrays(mating.mutation, Mutation)
-        )
-        self._evaluates_arrays = (
-            self._samples_arrays
-            and self._mates_arrays
+    def _can_run_on_arrays(self) -> bool:
+        return (
+            inherits(self, ArrayNSGA2, *_HOOKS)
+            and self._samples_arrays()
+            and self._mates_arrays()
             and self.archive is None
-            and type(self.evaluator) is Evaluator
+            and inherits(self.survival, BestFirstSurvival, "do", "_do")
+            and inherits(self.evaluator, Evaluator, "eval", "_eval")
             and self.evaluator.callback is None
             and self.evaluator.evaluate_values_of == ["F", "G", "H"]
         )
-        if not self._mates_arrays and getattr(mating, "selection", False) is None:
-            mating.selection = TournamentSelection(func_comp=binary_tournament)
+
+    def _samples_arrays(self) -> bool:
+        start = self.initialization
+        return (
+            inherits(start, Initialization, "do")
+            and works_on_arrays(start.sampling, Sampling)
+            and self._finishes_arrays(start)
+        )
+
+    def _mates_arrays(self) -> bool:
+        mating = self.mating
+        return (
+            inherits(mating, Mating, "do", "_do")
+            and inherits(mating.selection, TournamentSelection, "do", "_do")
+            and (mating.selection.func_comp, mating.selection.pressure) == (binary_tournament, 2)
+            and self.tournament_type == "comp_by_rank_and_crowding"
+            and works_on_arrays(mating.crossover, Crossover)
+            and works_on_arrays(mating.mutation, Mutation)
+            and self._finishes_arrays(mating)
+        )
+
+    def _finishes_arrays(self, step: Initialization | Mating) -> bool:
+        """Whether a step's repair and duplicate elimination can do without individuals."""
+        return (
+            works_on_arrays(step.repair, Repair)
+            and type(step.eliminate_duplicates) is NoDuplicateElimination
+            and not hasattr(self.problem, "vars")
+        )
 
     def _complete_operators(self, defaults: dict[str, Any]) -> None:
         start = self.initialization
         if start.sampling is None:
             start.sampling = defaults["sampling"]
+        if getattr(self.mating, "selection", False) is None:
+            self.mating.selection = TournamentSelection(func_comp=binary_tournament)
         if "mating" in defaults and getattr(self.mating, "crossover", False) is None:
             defaults["mating"].selection = self.mating.selection
             self.mating = defaults["mating"]
@@ -206,12 +245,12 @@ class ArrayNSGA2(NSGA2):
             self.mating.repair = self.repair
 
     def _initialize_infill(self) -> Population:
-        if self._samples_arrays:
+        if self._samples_arrays():
             return Population.new(X=self._sample())
         return super()._initialize_infill()
 
     def _infill(self) -> Population | None:
-        if self._mates_arrays:
+        if self._mates_arrays():
             return Population.new(X=self._mate())
         # NoCrossover hands on the parents themselves, which a mutation changes under old scores.
         parents, rng = copy.deepcopy(self.pop), self.random_state
@@ -225,18 +264,22 @@ class ArrayNSGA2(NSGA2):
             [Individual(X=child.X) if child.evaluated else child for child in children]
         )
 
-    def _advance(self, infills: Population | None = None, **kwargs: Any) -> None:
-        self.pop = Population.merge(self.pop, infills)
-
     def _set_optimum(self, **kwargs: Any) -> None:
-        """`opt` is derived when it is asked for."""
+        if self._arrays:
+            self.opt = None  # built when it is asked for
+            return
+        pop: Any = self.pop
+        if not pop[pop.get("feas")].has("rank"):
+            # A survival of the user's has left out the ranks that the tournament and `opt` read.
+            BestFirstSurvival().do(self.problem, pop)
+        super()._set_optimum(**kwargs)
 
     def _sample(self) -> np.ndarray:
         start = self.initialization
         return apply(start.repair, self, apply(start.sampling, self, self.pop_size))
 
     def _mate(self) -> np.ndarray:
-        mating, X = self.mating, self.arrays["X"]
+        mating, X = self.mating, self.X
         n_matings = math.ceil(self.n_offsprings / mating.crossover.n_offsprings)
         # The population is sorted, so the lower of two indices wins a binary tournament.
         rand = self.random_state.random((2, mating.crossover.n_parents, n_matings))
@@ -245,7 +288,11 @@ class ArrayNSGA2(NSGA2):
         return apply(mating.repair, self, mutate(mating.mutation, self, children))
 
     def _evaluate(self, X: np.ndarray) -> dict[str, np.ndarray]:
-        arrays = {"X": X, **self.problem.evaluate(X, return_as_dictionary=True, algorithm=self)}
+        # pymoo's wrappers of problems count on being asked for all three.
+        out = self.problem.evaluate(
+            X, return_values_of=["F", "G", "H"], return_as_dictionary=True, algorithm=self
+        )
+        arrays = {"X": X} | {name: array for name, array in out.items() if array.size}
         self.evaluator.n_eval += len(X)
         if self.problem.has_constraints():
             excess = [arrays["G"]] if "G" in arrays else []
@@ -253,10 +300,26 @@ class ArrayNSGA2(NSGA2):
             arrays["CV"] = np.maximum(np.hstack(excess), 0).sum(axis=1, keepdims=True)
         return arrays
 
-    def _survive(self, arrays: dict[str, np.ndarray]) -> np.ndarray:
+    def _survive(self, arrays: dict[str, np.ndarray], size: int) -> None:
         order, rank, crowding = best_first(arrays["F"], arrays.get("CV"))
-        size = self.pop_size
-        order, self._rank, self._crowding = order[:size], rank[:size], crowding[:size]
-        self.arrays = {name: array.take(order, axis=0) for name, array in arrays.items()}
-        self._individuals = None
-        return order
+        survivors = {name: array.take(order[:size], axis=0) for name, array in arrays.items()}
+        self._pop = None
+        self._arrays = survivors | {"rank": rank[:size], "crowding": crowding[:size]}
+
+
+def front_arrays(algorithm: Algorithm) -> dict[str, np.ndarray]:
+    """Return `X`, `F` and any `G` and `CV` of the feasible front, or of the least infeasible."""
+    if isinstance(algorithm, ArrayNSGA2) and algorithm._arrays:
+        size = algorithm._arrays["rank"].searchsorted(1)
+        return {name: array[:size] for name, array in algorithm._arrays.items()}
+    arrays = {name: algorithm.opt.get(name) for name in ("X", "F", "G", "CV")}
+    # Some algorithms report repeated, dominated or infeasible solutions as their optimum.
+    order, rank, _ = best_first(arrays["F"], arrays["CV"])
+    return {name: array[order[rank == 0]] for name, array in arrays.items()}
+
+
+def _individuals(arrays: dict[str, np.ndarray]) -> Population:
+    population = Population.new(**arrays)
+    for individual in population:
+        individual.evaluated.update(arrays, ["F", "G", "H"])
+    return population

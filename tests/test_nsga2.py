@@ -11,6 +11,7 @@ from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.mutation.pm import PM
 from pymoo.operators.sampling.rnd import FloatRandomSampling
 from pymoo.operators.selection.rnd import RandomSelection
+from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
 from pymoo.operators.survival.rank_and_crowding.metrics import calc_crowding_distance
 from pymoo.optimize import minimize
 from pymoo.problems import get_problem
@@ -102,11 +103,6 @@ def test_history_callbacks_printing_and_terminations_work(capsys):
     assert minimize(ZDT, ArrayNSGA2(10, termination=("n_gen", 2))).algorithm.evaluator.n_eval == 20
 
 
-def test_another_survival_is_refused():
-    with pytest.raises(TypeError, match="survival"):
-        ArrayNSGA2(survival=object())
-
-
 @pytest.mark.parametrize(("name", "corner"), [("bnh", [140, 55]), ("tnk", [1.2, 1.2])])
 def test_it_meets_constraints_as_well_as_stock_nsga2(name, corner):
     problem = get_problem(name)
@@ -164,6 +160,7 @@ def test_it_finds_the_optimum_of_any_genes(genes):
     [
         {"crossover": NoCrossover()},
         {"selection": RandomSelection()},
+        {"survival": RankAndCrowding()},
         {"eliminate_duplicates": True},
         {"archive": MultiObjectiveArchive()},
         {"sampling": np.linspace(0.1, 0.9, 60).reshape(10, 6)},

@@ -15,6 +15,7 @@ from pymoo.termination.max_gen import MaximumGenerationTermination
 from pymoo_fuzzy.driver import workarounds
 from pymoo_fuzzy.driver.requirements import check_requirements
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
+from pymoo_fuzzy.operators.arrays import inherits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,10 +107,14 @@ class Solver:
             seed=seed,
             verbose=algorithm.verbose,
         )
+        workarounds.share_count(algorithm.evaluator)
 
 
 def _run(algorithm: Algorithm) -> None:
     """As `minimize` does, but without building a result that nobody reads."""
+    if not inherits(algorithm, Algorithm, "run"):
+        algorithm.run()
+        return
     while algorithm.has_next():
         algorithm.next()
 

@@ -12,8 +12,10 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from pymoo.constraints.adaptive import AttachConfigEvaluator
 from pymoo.core.algorithm import Algorithm
 from pymoo.core.duplicate import NoDuplicateElimination
+from pymoo.core.evaluator import Evaluator
 from pymoo.core.operator import Operator
 from pymoo.core.problem import Problem
 from pymoo.core.repair import NoRepair
@@ -132,6 +134,13 @@ def patch(algorithm: Algorithm) -> None:
         # Given a seed, the cma package would reseed NumPy's global generator and draw from it.
         options = algorithm.options if hasattr(algorithm, "options") else algorithm.opts
         options.update(seed=np.nan, randn=lambda *shape: rng.standard_normal(shape))
+
+
+def share_count(evaluator: Evaluator) -> None:
+    """Adaptive constraint handling counts in an inner evaluator, which no termination reads."""
+    if isinstance(evaluator, AttachConfigEvaluator):
+        vars(evaluator.wrapped).update(vars(evaluator))
+        evaluator.__dict__ = vars(evaluator.wrapped)
 
 
 def patch_generation(algorithm: Algorithm) -> None:

@@ -4,12 +4,23 @@ from typing import Any
 
 import numpy as np
 from pymoo.core.algorithm import Algorithm
+from pymoo.core.repair import Repair
 from pymoo.core.variable import get
 
 
+def inherits(part: Any, kind: type[Any], *methods: str) -> bool:
+    """Whether these methods are those of `kind`: neither a subclass's nor set on the instance."""
+    return all(
+        getattr(getattr(part, name, None), "__func__", None) is getattr(kind, name)
+        for name in methods
+    )
+
+
 def works_on_arrays(operator: Any, kind: type[Any]) -> bool:
-    """Whether an operator leaves `do` to its base class, so that all its own work is in `_do`."""
-    return getattr(type(operator), "do", None) is kind.do
+    """Whether all of an operator's own work, and of its repair's, is in `_do`."""
+    return inherits(operator, kind, "do", "__call__") and (
+        operator.repair is None or works_on_arrays(operator.repair, Repair)
+    )
 
 
 def apply(operator: Any, algorithm: Algorithm, given: np.ndarray | int) -> np.ndarray:
