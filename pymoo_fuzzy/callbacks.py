@@ -1,11 +1,13 @@
 """Callbacks that choose from a run's front, and mark the rows that the chosen rule explains."""
 
+import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from pymoo.core.algorithm import Algorithm
 from pymoo.core.callback import Callback
+from pymoo.core.meta import Meta
 from pymoo.core.problem import Problem
 
 from pymoo_fuzzy.choice import Choice, choose
@@ -76,7 +78,7 @@ class ChoiceCallback(Callback):
         if is_feasible or has_ended:
             self._progress.append((algorithm.evaluator.n_eval, front["F"][:, 0].min()))
         if has_ended:
-            self._finish(algorithm.problem, self._run(algorithm, front, is_feasible))
+            self._finish(algorithm, self._run(algorithm, front, is_feasible))
 
     def _run(self, algorithm: Algorithm, front: dict[str, np.ndarray], is_feasible: bool) -> Run:
         problem, order = algorithm.problem, np.lexsort(front["F"].T[::-1])
@@ -96,14 +98,15 @@ class ChoiceCallback(Callback):
             constraints=_names(getattr(problem, "constraints", ()), problem.n_ieq_constr, "g"),
         )
 
-    def _finish(self, problem: Problem, run: Run) -> None:
+    def _finish(self, algorithm: Algorithm, run: Run) -> None:
         self.runs.append(run)
 
 
 class MarkingCallback(ChoiceCallback):
     """Add the chosen rule to the problem, whose marking then marks the rows.
 
-    The problem needs `rule(x)` and `add(rule)`, as `RuleGenerationProblem` has.
+    The problem needs `rule(x)` and `add(rule)`, as `RuleGenerationProblem` has. The new rule
+    changes its scores, so the result's `problem` is a copy of it as it was solved.
     """
 
     @property
@@ -111,7 +114,8 @@ class MarkingCallback(ChoiceCallback):
         """Whether the last run found no feasible rule worth adding."""
         return bool(self.runs) and self.runs[-1].chosen is None
 
-    def _finish(self, problem: Problem, run: Run) -> None:
+    def _finish(self, algorithm: Algorithm, run: Run) -> None:
+        problem = algorithm.problem
         if not (hasattr(problem, "rule") and hasattr(problem, "add")):
             raise TypeError(
                 "MarkingCallback needs a problem with the methods rule and add; use "
@@ -120,7 +124,16 @@ class MarkingCallback(ChoiceCallback):
         rules = tuple(problem.rule(x) for x in run.X)
         self.runs.append(run._replace(rules=rules))
         if run.chosen is not None:
-            problem.add(rules[run.chosen])
+            algorithm.problem = _add(problem, rules[run.chosen])
+
+
+def _add(problem: Problem, rule: Rule) -> Problem:
+    """Add a rule to the problem, and return a copy of the problem without it."""
+    before = copy.deepcopy(problem)
+    if isinstance(problem, Meta):  # pymoo's wrappers leave the scoring to what they wrap
+        before.__object__ = _add(problem.__object__, rule)
+    problem.add(rule)
+    return before
 
 
 def _names(functions: Sequence[Objective], count: int, letter: str) -> tuple[str, ...]:

@@ -2,12 +2,16 @@ import numpy as np
 import pytest
 from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.algorithms.moo.sms import SMSEMOA
+from pymoo.constraints.as_obj import ConstraintsAsObjective
+from pymoo.core.evaluator import Evaluator
+from pymoo.core.population import Population
 from pymoo.optimize import minimize
 from pymoo.problems import get_problem
 
 from pymoo_fuzzy import ArrayNSGA2, FuzzyRuleClassifier, Search, Tuning, load_model
 from pymoo_fuzzy.callbacks import ChoiceCallback, MarkingCallback
 from pymoo_fuzzy.objectives import inaccuracy, length
+from pymoo_fuzzy.operators import default_operators
 from pymoo_fuzzy.problems import RuleGenerationProblem
 
 each_kind = pytest.mark.parametrize("kind", [ArrayNSGA2, NSGA2, SMSEMOA])
@@ -21,6 +25,19 @@ def test_an_infeasible_rule_is_not_added(kind, data):
     assert problem.learned.n_rules == 0
     assert marker.runs[0].constraints == ("length",)
     assert (marker.runs[0].G > 0).all()
+
+
+@each_kind
+@pytest.mark.parametrize("wrap", [lambda problem: problem, ConstraintsAsObjective])
+def test_each_result_keeps_the_problem_that_it_solved(kind, wrap, data):
+    problem, marker = wrap(RuleGenerationProblem(data)), MarkingCallback()
+    algorithm = kind(12, **default_operators(problem))
+    results = [minimize(problem, algorithm, ("n_gen", 2), callback=marker, seed=0) for _ in "abc"]
+    assert len({rule.conditions for rule in problem.learned.rules}) == 3
+    for n_rules, result in enumerate(results):
+        assert result.problem.learned.n_rules == n_rules
+        again = Evaluator().eval(result.problem, Population.new(X=result.X))
+        np.testing.assert_allclose(again.get("F"), result.F, rtol=1e-6)
 
 
 @each_kind
