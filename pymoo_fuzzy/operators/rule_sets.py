@@ -82,7 +82,7 @@ class RuleSetMutation(Mutation):
     michigan : float
         The share of children that then have the least useful fifth of their rules replaced, by
         rules built from rows that they get wrong and by mutants of their other rules. The step
-        scores the child once more than pymoo counts.
+        scores the child, which counts as an evaluation.
     prob : float
         The share of children that mutate.
     """
@@ -93,7 +93,7 @@ class RuleSetMutation(Mutation):
         self.michigan = michigan
 
     def _do(
-        self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **_: Any
+        self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **kwargs: Any
     ) -> np.ndarray:
         rng, (terms, offsets) = random_state, problem.decode(X)
         solutions = np.arange(len(X))
@@ -108,6 +108,7 @@ class RuleSetMutation(Mutation):
         X = problem.encode(terms, np.clip(offsets + moves * moving, -1, 1))
         if (stepping := rng.random(len(X)) < self.michigan).any():
             X[stepping] = _michigan_step(problem, X[stepping], rng)
+            problem.count_evaluations(int(stepping.sum()), kwargs.get("algorithm"))
         return X
 
 

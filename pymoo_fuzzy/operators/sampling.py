@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from pymoo.core.algorithm import Algorithm
 from pymoo.core.sampling import Sampling
 
 from pymoo_fuzzy.objectives import log_loss
@@ -20,9 +21,11 @@ class ConditionSampling(Sampling):
     """Start from the rules that a beam search finds, and fill up with promising random ones."""
 
     def _do(
-        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
+        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **kwargs: Any
     ) -> np.ndarray:
-        chromosome, found = problem.chromosome, problem.promising()[:n_samples]
+        scored = problem.promising()
+        problem.count_evaluations(len(scored), kwargs.get("algorithm"))
+        chromosome, found = problem.chromosome, scored[:n_samples]
         shape = n_samples - len(found), chromosome.max_conditions
         classes = np.resize(found[:, -1], shape[0]).astype(np.int64)
         terms = problem.scores.draw_terms(classes[:, None], random_state.random(shape))
@@ -55,21 +58,22 @@ class TuningSampling(Sampling):
     """
 
     def _do(
-        self, problem: TuningProblem, n_samples: int, *, random_state: Any, **_: Any
+        self, problem: TuningProblem, n_samples: int, *, random_state: Any, **kwargs: Any
     ) -> np.ndarray:
         reach = np.linspace(0, 1, n_samples)[:, None]
         targets = random_state.uniform(problem.xl, problem.xu, (n_samples, problem.n_var))
         moves = reach * (targets - problem.origin)
         if problem.original.log_odds:
-            moves[1::2] = _downhill(problem, n_samples // 2)
+            moves[1::2] = _downhill(problem, n_samples // 2, kwargs.get("algorithm"))
         return np.clip(problem.origin + moves, problem.xl, problem.xu)
 
 
-def _downhill(problem: TuningProblem, count: int) -> np.ndarray:
+def _downhill(problem: TuningProblem, count: int, algorithm: Algorithm | None) -> np.ndarray:
     """Return Newton steps taken gene by gene, from bold to heavily damped."""
     steps = _PROBE * np.eye(problem.n_var)
     probes = problem.origin + np.vstack([np.zeros(problem.n_var), steps, -steps])
     loss = problem.score(probes, [log_loss])[:, 0]
+    problem.count_evaluations(len(probes), algorithm)
     up, down = (loss[1:] - loss[0]).reshape(2, -1)
     slope, curvature = (up - down) / (2 * _PROBE), np.abs(up + down) / _PROBE**2
     damping = (problem.price + curvature.mean() / 4 + 1e-9) * np.geomspace(0.5, 16, max(count, 1))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from pymoo.core.algorithm import Algorithm
 from pymoo.core.operator import Operator
 from pymoo.core.problem import Problem
 
@@ -30,6 +31,8 @@ class FuzzyProblem(Problem, ABC):
     **kwargs
         What pymoo's `Problem` takes to describe the genes: `n_var`, `xl`, `xu` and `vtype`.
     """
+
+    _n_uncounted = 0
 
     def __init__(
         self, objectives: Sequence[Objective], constraints: Sequence[Objective] = (), **kwargs: Any
@@ -64,6 +67,23 @@ class FuzzyProblem(Problem, ABC):
     def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
         """Return solutions × functions, for any objectives or constraints."""
         return evaluate(functions, self.batch(X), len(X))
+
+    def count_evaluations(self, count: int, algorithm: Algorithm | None) -> None:
+        """Add solutions that an operator has scored to the run's `evaluator.n_eval`.
+
+        `algorithm` is the operator's keyword of that name. MOEA/D and a few others pass none, and
+        the count then waits for their next evaluation.
+        """
+        if algorithm is None:
+            self._n_uncounted += count
+        else:
+            algorithm.evaluator.n_eval += count
+
+    def evaluate(self, X: np.ndarray, *args: Any, **kwargs: Any) -> Any:
+        if self._n_uncounted:
+            waiting, self._n_uncounted = self._n_uncounted, 0
+            self.count_evaluations(waiting, kwargs.get("algorithm"))
+        return super().evaluate(X, *args, **kwargs)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Share the data, which pymoo's `save_history` would copy in each generation."""

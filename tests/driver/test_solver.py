@@ -27,6 +27,7 @@ from sklearn.datasets import load_wine
 from pymoo_fuzzy import ArrayNSGA2, FuzzyRuleClassifier, Search, Tuning
 from pymoo_fuzzy.marking import HardMarking
 from pymoo_fuzzy.objectives import inaccuracy, length
+from pymoo_fuzzy.operators import RowSampling
 
 DIRECTIONS = get_reference_directions("das-dennis", 2, n_partitions=15)
 ALGORITHMS = [
@@ -134,7 +135,8 @@ def test_terminations_are_honoured(loans):
     for algorithm in (NSGA2(pop_size=10), ArrayNSGA2(10)):
         assert generations(algorithm=algorithm, termination=None) == 13
     assert generations(termination=None) == 2
-    assert generations(algorithm=ArrayNSGA2(10), termination=("n_eval", 40)) == 4
+    from_rows = ArrayNSGA2(10, sampling=RowSampling())
+    assert generations(algorithm=from_rows, termination=("n_eval", 40)) == 4
     assert generations(callback=lambda algorithm: algorithm.termination.terminate()) == 2
 
 

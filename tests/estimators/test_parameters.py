@@ -42,8 +42,8 @@ def test_parts_at_their_defaults_are_set_and_take_effect(loans):
     assert {name: model.get_params()[name] for name in CHANGES} == CHANGES
     assert model.search.marking.ridge == 7
     assert len(model.knowledge_base_.partitions[0].labels) == 3
-    assert model.runs_[0].convergence[:, 0].tolist() == [10, 20, 30]
-    assert model.runs_[-1].convergence[:, 0].tolist() == [6, 12]
+    assert np.diff(model.runs_[0].convergence[:, 0]).tolist() == [10, 10]
+    assert np.diff(model.runs_[-1].convergence[:, 0]).tolist() == [6]
 
 
 def test_the_users_objects_stay_as_they_were():
@@ -152,7 +152,7 @@ def test_a_value_that_equals_the_shown_default_takes_effect_too(loans):
     model = FuzzyRuleClassifier(max_rules=1, tuning=False, random_state=0)
     shown = model.get_params()["algorithm__pop_size"]
     model.set_params(algorithm__pop_size=shown).fit(*loans)
-    assert model.runs_[0].convergence[0, 0] == shown
+    assert np.diff(model.runs_[0].convergence[:, 0])[0] == shown
 
 
 @pytest.mark.parametrize("make", [PittsburghClassifier, RuleSelectionClassifier])
