@@ -71,7 +71,10 @@ def test_descent_starts_from_the_loss_of_the_inference_path_and_lowers_it(data):
     rules = reference.random_rules(data, 12, np.random.default_rng(0))
     base = data.knowledge_base(rules, log_odds=True)
     _, tuned, losses = Descent(LateralGenes(base, data), data, ridge=1, price=4).run()
-    before, after = (log_loss(Variants.of(data.with_means(b), data))[0] for b in (base, tuned))
+    before, after = (
+        log_loss(Variants.of(data.with_means(b), data))[0] * data.weights.sum()
+        for b in (base, tuned)
+    )
     assert losses[0] == pytest.approx(before, rel=1e-4)
     assert after == pytest.approx(min(losses), rel=0.02)
     assert after < 0.9 * before
