@@ -13,8 +13,10 @@ from pymoo_fuzzy.export.expressions import Input
 from pymoo_fuzzy.export.sheets import GAP, NOT_A_NUMBER, UNSEEN, Formula, Scores, Tables
 from pymoo_fuzzy.limits import MAX_MAGNITUDE
 
-#: The whole sheet. Unlike references to its cells, it survives cutting, inserting and deleting.
-PASTED = "Rows!$1:$1048576"
+#: The workbook's name for the whole sheet Rows. No formula refers to that sheet in another way.
+PASTED = "Pasted"
+#: The reference follows a renamed sheet, and is lost only with all of its rows or columns.
+PASTED_AREA = 'IF(ISREF(Rows!$1:$1048576),Rows!$1:$1048576,INDIRECT("Rows!1:1048576"))'
 
 # Excel nests 64 calls.
 _MAX_NESTED_CALLS = 40
@@ -95,7 +97,8 @@ class Reader:
 def column_position(name_cell: str, row: int = 1) -> Formula:
     """Return the column in which a row holds this name, or 0 unless there is exactly one."""
     same = f"EXACT(INDEX({PASTED},{row},0),{name_cell})"
-    return Formula(f"IFERROR(IF(SUMPRODUCT(--{same})=1,SUMPRODUCT({same}*COLUMN(Rows!$1:$1)),0),0)")
+    position = f"SUMPRODUCT({same}*COLUMN(Tables!$1:$1))"
+    return Formula(f"IFERROR(IF(SUMPRODUCT(--{same})=1,{position},0),0)")
 
 
 def _substituted(text: str, replacements: Mapping[str, str]) -> str:

@@ -10,12 +10,14 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
+from openpyxl.workbook.defined_name import DefinedName
 
 from pymoo_fuzzy._utils.atomic import PathName, write_atomically
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.export.description import Description
 from pymoo_fuzzy.export.expressions import one_line
 from pymoo_fuzzy.export.scoring_sheet import ScoringSheet
+from pymoo_fuzzy.export.sheet_inputs import PASTED, PASTED_AREA
 from pymoo_fuzzy.export.sheets import ROW, Formula, Tables
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 
@@ -59,6 +61,7 @@ def write_workbook(
     n_rows = _checked_rows(scoring, n_rows)
 
     book = Workbook(write_only=True)
+    book.defined_names.add(DefinedName(PASTED, attr_text=PASTED_AREA))
     _add_model_sheet(book, knowledge_base, Formula(scoring.status))
     _add_sheet(book, "Rows", scoring.needed)
     _add_scores_sheet(book, scoring, n_rows)

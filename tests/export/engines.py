@@ -47,11 +47,26 @@ def paste(path, X):
     book.save(path)
 
 
+def edit(statements, folder):
+    """Open each workbook in LibreOffice, run a Basic statement on its sheet Rows, and save it."""
+    steps = "".join(
+        f'''book = StarDesktop.loadComponentFromURL("{path.as_uri()}", "_blank", 0, Array())
+        sheet = book.Sheets.getByName("Rows")
+        {statement}
+        book.store()
+        book.close(True)
+        '''
+        for path, statement in statements.items()
+    )
+    _libreoffice(folder, "--terminate_after_init")
+    module = folder / "profile/user/basic/Standard/Module1.xba"
+    module.write_text(module.read_text().replace("End Sub", f"{steps}End Sub"))
+    _libreoffice(folder, "macro:///Standard.Module1.Main")
+
+
 def recalculate(paths, folder):
     """Return each workbook's sheet Scores, as LibreOffice works it out."""
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
-    subprocess.run([*command, *paths], check=True, capture_output=True, timeout=600)
+    _libreoffice(folder, "--convert-to", "xlsx", "--outdir", folder / "out", *paths)
     converted = (folder / "out" / path.name for path in paths)
     as_stored = {"engine": "calamine", "dtype": object, "na_filter": False}
     return [pd.read_excel(path, "Scores", **as_stored) for path in converted]
@@ -65,6 +80,12 @@ def assert_scores_alike(result, model, X):
     np.testing.assert_allclose(found, risks, rtol=0, atol=1e-9)
     assert result["prediction"].tolist() == predictions.tolist()
     return np.abs(found - risks).max()
+
+
+def _libreoffice(folder, *arguments):
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", *arguments]
+    subprocess.run(command, check=True, capture_output=True, timeout=600)
 
 
 def _quoted(name):

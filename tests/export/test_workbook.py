@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.export.cases import case, categories
-from tests.export.engines import assert_scores_alike, needs_libreoffice, paste, recalculate
+from tests.export.engines import assert_scores_alike, edit, needs_libreoffice, paste, recalculate
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -85,6 +85,24 @@ def test_notes_name_what_went_wrong(results):
     assert results["not numbers"]["prediction"].tolist()[1:3] == ["", ""]
     notes = ["Missing: a and 1 more.", "Not seen in training: kind.", "", ""]
     assert results["unknown values"]["note"].tolist() == notes
+
+
+@needs_libreoffice
+def test_a_table_is_scored_after_rows_were_deleted_and_the_file_saved(tmp_path):
+    model = case("product-additive-True")[0]
+    statements = {
+        tmp_path / "first.xlsx": "sheet.Rows.removeByIndex(0, 1)",
+        tmp_path / "rows.xlsx": "sheet.Rows.removeByIndex(0, sheet.Rows.Count)",
+        tmp_path / "columns.xlsx": "sheet.Columns.removeByIndex(0, sheet.Columns.Count)",
+    }
+    for path in statements:
+        model.to_excel(path, n_rows=len(ROWS))
+    edit(statements, tmp_path)
+    for path in statements:
+        assert openpyxl.load_workbook(path)["Rows"]["A1"].value is None
+        paste(path, ROWS)
+    for result in recalculate(list(statements), tmp_path):
+        assert_scores_alike(result, model, ROWS)
 
 
 @pytest.mark.parametrize("name", ["awkward names", "awkward categories"])
