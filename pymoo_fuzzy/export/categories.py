@@ -69,7 +69,8 @@ def float_spellings(categories: Sequence[str]) -> dict[float, str]:
     by_case, texts = index_by(without_case, categories), {}
     for category in categories:
         key = without_case(category)
-        is_short = len(key) < _EXACT_DIGITS and "e" not in key
+        # PostgreSQL prints a `real` of a million or more with an exponent.
+        is_short = len(key) < _EXACT_DIGITS and "e" not in key and len(key.partition(".")[0]) < 7
         is_found = is_short and key in by_case and category != "0"
         if _FLOAT.fullmatch(key) and not is_found and isfinite(float(key)):
             texts[float(key)] = category_text(float(key))

@@ -28,6 +28,8 @@ class Dialect(ABC):
     boolean_types: tuple[str, ...]
     type_of = "TYPEOF({})"
     stores_nan = True
+    #: Whether a product or a quotient that would round to 0 stops the query.
+    refuses_underflow = False
     #: What to tell whoever runs the query.
     advice: tuple[str, ...] = ()
     character_function = "CHR"
@@ -155,6 +157,7 @@ class PostgreSQL(Dialect):
     boolean_types = ("boolean",)
     advice = ("With many rules, first SET jit = off: compiling them can take minutes.",)
     type_of = "PG_TYPEOF({})::text"
+    refuses_underflow = True
 
     def number(self, value: float) -> str:
         return f"{value!r}".removesuffix(".0") + "::float8"
@@ -166,12 +169,13 @@ class PostgreSQL(Dialect):
         return f"REGEXP_REPLACE({text}, '[' || spaces || ']+', ' ', 'g')"
 
     def to_number(self, cell: str) -> str:
-        # By way of text, the one type that every other can be cast to.
+        # By way of text, the one type that every other can be cast to. So a `real` is the 0.3
+        # that it shows and that clients get, and not 0.30000001192.
         text, decimal = f"{cell}::text", "[-+]?([0-9]+[.]?|[.][0-9])[0-9]*([eE][-+]?[0-9]+)?"
         return (
             f"CASE WHEN {self.has_type(cell, ['boolean'])} THEN {text}::boolean::int "
-            f"WHEN {self.has_type(cell, ['real'])} THEN {text}::real "
-            f"WHEN {text} ~ '^[[:space:]]*{decimal}[[:space:]]*$' THEN {text}::float8 END"
+            f"WHEN {text} !~ '^[[:space:]]*{decimal}[[:space:]]*$' THEN NULL "
+            f"WHEN ABS({text}::numeric) < 3e-324 THEN 0 ELSE {text}::float8 END"
         )
 
     def error(self, message: str) -> str:

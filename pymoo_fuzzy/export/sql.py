@@ -8,6 +8,7 @@ from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy.export.description import Description
 from pymoo_fuzzy.export.dialects import DIALECTS, Dialect
 from pymoo_fuzzy.export.expressions import (
+    Call,
     Case,
     ClassLabel,
     Column,
@@ -26,6 +27,8 @@ from pymoo_fuzzy.export.sql_inputs import Item, is_gap, reading_stages
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 
 _LINE_LENGTH = 100
+# The logarithm of a number a little above the smallest float.
+_LOG_OF_TINY = -744
 # A stretch up to the next space outside quotes.
 _WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|[^ '"])+""")
 
@@ -114,6 +117,18 @@ class _SqlWriter(Writer):
 
     def item(self, column: Column) -> Item:
         return Item(self.write(column.expression), column.name, column.comment)
+
+    def write(self, expression: Expression) -> str:
+        text = super().write(expression)
+        match expression:
+            case Call("*" | "/" as operator, operands) if self._dialect.refuses_underflow:
+                small = [x for x in operands if not isinstance(x, int | float) or abs(x) < 1]
+                if len(small) > 1:
+                    # A factor of 0 makes the test NULL, and so the result 0 as well.
+                    logs = (f"LN(NULLIF(ABS({self.write(x)}), 0))" for x in small)
+                    size = (" + " if operator == "*" else " - ").join(logs)
+                    return f"CASE WHEN {size} > {_LOG_OF_TINY} THEN {text} ELSE 0 END"
+        return text
 
     def number(self, value: float) -> str:
         return self._dialect.number(value)
