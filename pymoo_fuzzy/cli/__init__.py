@@ -68,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _with_options(message: str, options: Namespace) -> str:
     """Turn the library's advice, such as encoding='utf-16', into the command's option."""
-    for name in {"encoding", "missing_values"}.intersection(vars(options)):
+    for name in {"encoding", "missing_values", "weight_kind"}.intersection(vars(options)):
         option = "--" + name.replace("_", "-")
         message = re.sub(rf"\b{name}=(?='|\")", f"{option} ", message)
     return message

@@ -8,9 +8,10 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, TimeSeriesSplit
 
+from pymoo_fuzzy.data.weights import RowWeights
 from pymoo_fuzzy.estimators.base import RuleClassifier
 
-#: The positions of the training rows, and of the test rows.
+#: The training rows and the test rows: their positions, or each row's weight among them.
 Fold = tuple[np.ndarray, np.ndarray]
 _MEASURES = {
     "balanced_accuracy": "balanced accuracy",
@@ -23,11 +24,30 @@ _MEASURES = {
 }
 
 
-def stratified_folds(y: pd.Series, n_folds: int, seed: int) -> list[Fold]:
-    """Return random folds, each with the classes' shares."""
-    if (sizes := y.value_counts()).min() < n_folds:
+def random_folds(y: pd.Series, weights: RowWeights, n_folds: int, seed: int) -> list[Fold]:
+    """Return the weights of random folds, each with the classes' shares."""
+    counts, n_rows = weights.counts, np.ceil(weights.n_rows).astype(int)
+    if (sizes := pd.Series(n_rows, y.index).groupby(y).sum()).min() < n_folds:
         raise ValueError(f"--cv {n_folds} is more than the {sizes.min()} rows of {sizes.idxmin()}.")
-    return list(StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(y, y))
+    if (n_rows == 1).all():
+        splitter = StratifiedKFold(n_folds, shuffle=True, random_state=seed)
+        return as_weights(splitter.split(y, y), counts)
+    # The rows behind a count are dealt out. Kept together, they would be missing from training.
+    rng, left, folds = np.random.default_rng(seed), n_rows.copy(), []
+    each = counts / n_rows.clip(1)
+    for n_left in range(n_folds, 0, -1):
+        test = np.zeros_like(left)
+        for rows in y.groupby(y).indices.values():
+            test[rows] = rng.multivariate_hypergeometric(left[rows], left[rows].sum() // n_left)
+        left -= test
+        folds.append(((n_rows - test) * each, test * each))
+    return folds
+
+
+def as_weights(folds: Iterable[Fold], counts: np.ndarray) -> list[Fold]:
+    """Turn the positions of folds into weights, which are 0 for the other rows."""
+    rows = np.arange(len(counts))
+    return [(counts * np.isin(rows, train), counts * np.isin(rows, test)) for train, test in folds]
 
 
 def group_folds(y: pd.Series, groups: pd.Series, n_folds: int, seed: int) -> list[Fold]:
@@ -51,17 +71,18 @@ def cross_validate(
     model: RuleClassifier,
     X: pd.DataFrame,
     y: pd.Series,
-    counts: np.ndarray,
     folds: Iterable[Fold],
+    weight_kind: str,
     pos_label: Any,
 ) -> pd.DataFrame:
     """Return each fold's scores. A clone sets the operating point on its own training rows."""
-    rows = []
-    for train, test in folds:
-        fitted = clone(model).fit(X.iloc[train], y.iloc[train], sample_weight=counts[train])
-        found = fitted.validate(
-            X.iloc[test], y.iloc[test], pos_label=pos_label, sample_weight=counts[test]
-        )
+    # The whole table has settled what the weights mean, which a part of it may not show.
+    settled = {name: weight_kind for name in model.get_params() if name.endswith("weight_kind")}
+    model, rows = clone(model).set_params(**settled), []
+    for learned, held_out in folds:
+        train, test = learned > 0, held_out > 0
+        fitted = clone(model).fit(X[train], y[train], sample_weight=learned[train])
+        found = fitted.validate(X[test], y[test], pos_label=pos_label, sample_weight=held_out[test])
         scores = found.scores["value"].copy()
         scores["roc_auc"] = found.classes["roc_auc"].mean()
         rows.append({title: scores[measure] for measure, title in _MEASURES.items()})

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy.data.columns import match_categories
+from pymoo_fuzzy.data.columns import encode_numbers, match_categories
 from pymoo_fuzzy.data.spelling import category_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.files.datasets import read_table
@@ -34,6 +34,22 @@ def read_rows(
     needed = [*(partition.name for partition in used), *categories]
     settings = reader_settings(options)
     return numbered(read_table(options.data, categories, needed, verbatim=verbatim, **settings))
+
+
+def read_weights(options: Namespace, X: pd.DataFrame) -> np.ndarray | None:
+    """Return the column of --weights, else the weights that an ARFF file gave to `X`, if any."""
+    # Taken out of the frame, which would copy them for every column that is read.
+    weights, name = X.attrs.pop("sample_weight", None), options.weights
+    if name is None:
+        if weights is None and options.weight_kind:
+            raise ValueError("--weight-kind needs weights; name their column with --weights.")
+        return None if weights is None else np.asarray(weights)
+    table = numbered(read_table(options.data, columns=[name], **reader_settings(options)))
+    check_columns("--weights", [name], table.columns)
+    weights = encode_numbers(table[name], name)
+    if len(wrong := table.index[~np.isfinite(weights) | (weights < 0)]):
+        raise ValueError(f"Column {name!r} needs a weight of 0 or more in row {wrong[0]}.")
+    return weights
 
 
 def numbered(table: Any) -> Any:

@@ -51,6 +51,16 @@ def _data(parser: ArgumentParser) -> None:
     add("--missing-values", **_repeated("MARK"), help="it marks a gap, as -99; may be repeated")
 
 
+def _weights(parser: ArgumentParser, default_kind: str) -> None:
+    add = parser.add_argument_group("weights").add_argument
+    add("--weights", metavar="COLUMN", help="the column of the rows' weights; it is no feature")
+    add(
+        "--weight-kind",
+        choices=("auto", "counts", "relative"),
+        help=f"whether they count rows, or are relative as a survey's (default: {default_kind})",
+    )
+
+
 def _fit(parser: ArgumentParser) -> None:
     add = parser.add_argument
     _data(parser)
@@ -58,6 +68,7 @@ def _fit(parser: ArgumentParser) -> None:
     add("--method", choices=METHODS, default="default", help="(default: default)")
     add("--max-rules", type=int, metavar="N", help="the most rules to learn")
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
+    _weights(parser, "auto")
 
     add = parser.add_argument_group("columns (all but --target may be repeated)").add_argument
     add("--target", metavar="COLUMN", help=_TARGET)
@@ -126,6 +137,7 @@ def _validate(parser: ArgumentParser) -> None:
     add("--group", **_repeated("COLUMN"), help="give results by its values; may be repeated")
     add("--positive", metavar="CLASS", help="(default: the threshold's class, else the rarest)")
     add("--report", metavar="HTML", help="write a report with pictures")
+    _weights(parser, "as given to fit")
 
 
 def _export(parser: ArgumentParser) -> None:

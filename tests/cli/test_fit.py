@@ -3,10 +3,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.metrics import recall_score
 from sklearn.model_selection import StratifiedKFold
 
-from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, load_model
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, load_model, read_dataset
 from pymoo_fuzzy.cli import folds, main
 
 
@@ -121,3 +122,38 @@ def test_marks_for_gaps_reach_the_reader(table, run):
     assert "--missing-values '-'" in run("fit marks.csv --out m.json", code=1)
     for line in ("fit {} --out m.json", "predict m.json {}", "validate m.json {}"):
         assert run(line.format("marks.csv --missing-values -")) == run(line.format("gaps.csv"))
+
+
+@pytest.mark.parametrize("method", ["default", "interval-chi"])
+def test_a_column_of_weights_is_used_and_is_no_feature(method, table, run):
+    weights = np.random.default_rng(0).integers(2, 9, len(table)) * (1 + (table["loan"] == "bad"))
+    table.assign(w=weights).to_csv("w.csv", index=False)
+    fit = f"fit w.csv --target loan --weights w --method {method} --cv 2 --out m.json"
+    assert "--weight-kind 'counts'" in run(fit, code=1)
+    assert "Cross-validated" in run(f"{fit} --weight-kind relative --report r.html")
+    model = load_model("m.json")
+    assert "w" not in model.feature_names_in_
+    X, y = read_dataset("loans.csv")
+    for sample_weight, is_same in [(weights, True), (None, False)]:
+        refitted = clone(model).fit(X, y, sample_weight=sample_weight)
+        assert np.allclose(refitted.predict_risk(X), model.predict_risk(X)) == is_same
+    for option, kind in [("", "relative"), (" --weight-kind counts", "counts")]:
+        expected = model.validate(X, y, sample_weight=weights, weight_kind=kind)
+        assert run(f"validate m.json w.csv --weights w{option}") == f"{expected}\n"
+
+
+def test_folds_deal_out_the_rows_behind_a_count(table, run):
+    cells = "n,x,y\n800,low,no\n200,low,yes\n200,high,no\n800,high,yes\n"
+    Path("cells.csv").write_text(cells)
+    out = run("fit cells.csv --weights n --cv 5 --out m.json")
+    assert "balanced accuracy  0.800" in out
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("", "0 or more in row 2"), ("-1", "0 or more in row 2"), ("x", "line 3: 'x' in column 'w'")],
+)
+def test_a_bad_weight_is_named(cell, message, table, run):
+    Path("w.csv").write_text(f"w,x,y\n1,1,a\n{cell},2,b\n")
+    assert message in run("fit w.csv --weights w --out m.json", code=1)
+    assert "needs weights" in run("fit loans.csv --weight-kind counts --out m.json", code=1)

@@ -12,10 +12,16 @@ from pymoo_fuzzy._utils.atomic import PathName, write_together
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.sections import figure_text
 from pymoo_fuzzy._utils.text import class_text
-from pymoo_fuzzy.cli.inputs import check_columns, find_class, numbered, reader_settings
+from pymoo_fuzzy.cli.inputs import (
+    check_columns,
+    find_class,
+    numbered,
+    read_weights,
+    reader_settings,
+)
 from pymoo_fuzzy.cli.outputs import check_output, is_model, is_page
 from pymoo_fuzzy.data.targets import learn_classes, rarest_class
-from pymoo_fuzzy.data.weights import checked_weights
+from pymoo_fuzzy.data.weights import RowWeights, weigh_rows
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.chi import ChiClassifier
 from pymoo_fuzzy.estimators.interval import IntervalClassifier
@@ -34,14 +40,14 @@ def run(options: Namespace) -> None:
     if options.stability is not None:
         check_integer("--stability", options.stability, 2)
     X, y = _read(options)
-    # Taken out of the frame, which would copy them for every column that is read.
-    weights = X.attrs.pop("sample_weight", None)
+    weights = read_weights(options, X)
     classes, codes = learn_classes(y)
-    counts, labels = checked_weights(weights, len(y)), classes.tolist()
-    positive = labels[rarest_class(np.bincount(codes, counts))]
+    weighed = weigh_rows(X, codes, weights, options.weight_kind or "auto")
+    labels = classes.tolist()
+    positive = labels[rarest_class(np.bincount(codes, weighed.counts))]
     if options.positive is not None:
         positive = find_class("--positive", options.positive, labels)
-    folds, split = _folds(options, y)
+    folds, split = _folds(options, y, weighed)
 
     model = _classifier(options, X.columns, labels, positive).fit(X, y, sample_weight=weights)
     point = {name: vars(options)[name] for name in ("recall", "alert_rate", "risk")}
@@ -52,7 +58,7 @@ def run(options: Namespace) -> None:
     if folds:
         from pymoo_fuzzy.cli.folds import cross_validate  # slow to import
 
-        scores = cross_validate(model, X, y, counts, folds, positive)
+        scores = cross_validate(model, X, y, folds, weighed.kind, positive)
     if options.stability:
         stability = model.stability(
             X,
@@ -80,8 +86,8 @@ def run(options: Namespace) -> None:
 
 def _read(options: Namespace) -> tuple[pd.DataFrame, pd.Series]:
     # A rule on a customer's number or on the date would say nothing of new customers or later days.
-    splits_by = [name for name in (options.cv_group, options.cv_time) if name is not None]
-    dropped = list(dict.fromkeys([*options.drop, *splits_by]))
+    named = [*options.drop, options.cv_group, options.cv_time, options.weights]
+    dropped = [name for name in named if name is not None]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*the rows have weights")  # we do pass them on
         X, y = read_dataset(
@@ -96,7 +102,7 @@ def _read(options: Namespace) -> tuple[pd.DataFrame, pd.Series]:
     return numbered(X), numbered(y)
 
 
-def _folds(options: Namespace, y: pd.Series) -> tuple[list[Any], str]:
+def _folds(options: Namespace, y: pd.Series, weights: RowWeights) -> tuple[list[Any], str]:
     """Return the folds that the options ask for, if any, and how they were split, in words."""
     name = options.cv_time if options.cv_group is None else options.cv_group
     if options.cv is None and name is None:
@@ -106,12 +112,20 @@ def _folds(options: Namespace, y: pd.Series) -> tuple[list[Any], str]:
     n_folds = _DEFAULT_FOLDS if options.cv is None else options.cv
     check_integer("--cv", n_folds, 2)
     if name is None:
-        return folds.stratified_folds(y, n_folds, options.seed), "Folds are random."
+        return folds.random_folds(y, weights, n_folds, options.seed), "Folds are random."
     table = read_table(options.data, columns=[name], verbatim=[name], **reader_settings(options))
     column = numbered(table)[name]
     if options.cv_time is not None:
-        return folds.time_folds(y, column, n_folds), f"Each fold learns from an earlier {name}."
-    return folds.group_folds(y, column, n_folds, options.seed), f"No {name} is in two folds."
+        rows, words = (
+            folds.time_folds(y, column, n_folds),
+            f"Each fold learns from an earlier {name}.",
+        )
+    else:
+        rows, words = (
+            folds.group_folds(y, column, n_folds, options.seed),
+            f"No {name} is in two folds.",
+        )
+    return folds.as_weights(rows, weights.counts), words
 
 
 def _classifier(
@@ -133,6 +147,7 @@ def _classifier(
         ("--exclude", "exclude", [name for name in options.exclude if name in columns] or None),
         ("--monotone", "monotonic_cst", signs or None),
         ("--cost", "class_weight", costs or None),
+        ("--weight-kind", "weight_kind", options.weight_kind),
     ]:
         if value is not None:
             if parameter not in learner.get_params():

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from pymoo_fuzzy._utils.atomic import write_atomically
-from pymoo_fuzzy.cli.inputs import as_classes, check_columns, find_class, read_rows
+from pymoo_fuzzy.cli.inputs import as_classes, check_columns, find_class, read_rows, read_weights
 from pymoo_fuzzy.cli.outputs import check_output, is_page
 from pymoo_fuzzy.files.models import load_model
 
@@ -17,12 +17,19 @@ def run(options: Namespace) -> None:
     positive = find_class("--positive", options.positive, base.classes)
     target = base.target if options.target is None else options.target
     X = read_rows(model, options, target)
-    weights = X.attrs.pop("sample_weight", None)
+    weights = read_weights(options, X)
     check_columns("--target", [target], X.columns)
     check_columns("--group", options.group, X.columns)
     groups = X[list(dict.fromkeys(options.group))]
     y = as_classes(model, X.pop(target))
-    validation = model.validate(X, y, groups=groups, pos_label=positive, sample_weight=weights)
+    validation = model.validate(
+        X,
+        y,
+        groups=groups,
+        pos_label=positive,
+        sample_weight=weights,
+        weight_kind=options.weight_kind,
+    )
     if options.report:
         from pymoo_fuzzy.report import html_report
 
