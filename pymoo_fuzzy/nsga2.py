@@ -26,8 +26,8 @@ from pymoo.util.display.single import SingleObjectiveOutput
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.ranking import best_first
-from pymoo_fuzzy.operators import default_operators
 from pymoo_fuzzy.operators.arrays import apply, cross, inherits, mutate, works_on_arrays
+from pymoo_fuzzy.operators.defaults import DefaultOperator, default_operators, with_settings
 
 # How far pymoo lets an equality constraint be from 0.
 _EQUALITY_TOLERANCE = 1e-4
@@ -95,8 +95,8 @@ class ArrayNSGA2(NSGA2):
             self,
             pop_size,
             sampling=sampling,
-            crossover=crossover,
-            mutation=mutation,
+            crossover=crossover or DefaultOperator(),
+            mutation=mutation or DefaultOperator(),
             repair=repair,
             **kwargs,
         )
@@ -233,12 +233,16 @@ class ArrayNSGA2(NSGA2):
             start.sampling = defaults["sampling"]
         if getattr(self.mating, "selection", False) is None:
             self.mating.selection = TournamentSelection(func_comp=binary_tournament)
-        if "mating" in defaults and getattr(self.mating, "crossover", False) is None:
-            defaults["mating"].selection = self.mating.selection
-            self.mating = defaults["mating"]
         for name in ("crossover", "mutation"):
-            if getattr(self.mating, name, False) is None:
-                setattr(self.mating, name, defaults[name])
+            held = getattr(self.mating, name, False)
+            if not isinstance(held, DefaultOperator | None):
+                continue
+            if name == "crossover" and "mating" in defaults:
+                defaults["mating"].selection = self.mating.selection
+                self.mating = defaults["mating"]
+            else:
+                settings = vars(held or DefaultOperator())
+                setattr(self.mating, name, with_settings(defaults[name], settings))
         if self.repair is None:
             self.repair = start.repair = defaults["repair"]
         if self.mating.repair is None or type(self.mating.repair) is NoRepair:

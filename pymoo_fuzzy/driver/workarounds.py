@@ -35,7 +35,8 @@ from pymoo.util.archive import RandomTruncation
 
 from pymoo_fuzzy._utils.checks import check_integer, check_number
 from pymoo_fuzzy._utils.parameters import parameters_of, with_parameters
-from pymoo_fuzzy.operators.defaults import default_operators, gene_kind
+from pymoo_fuzzy.nsga2 import ArrayNSGA2
+from pymoo_fuzzy.operators.defaults import default_operators, gene_kind, with_settings
 
 # The real-valued operators that pymoo's constructors put in when the user names none.
 _STOCK_SAMPLINGS = (FloatRandomSampling, LHS, LatinHypercubeSampling)
@@ -70,7 +71,7 @@ def class_names(algorithm: Algorithm | Operator) -> set[str]:
 
 def has_built_in_termination(algorithm: Algorithm) -> bool:
     """Whether its termination is what its constructor put in, which would run for minutes."""
-    return any(
+    return not isinstance(algorithm, ArrayNSGA2) and any(
         class_names(algorithm).intersection(names)
         and _settings(algorithm.termination) == _settings(built_in())
         for names, built_in in _BUILT_IN_TERMINATIONS.items()
@@ -170,6 +171,8 @@ def _parameters_of(part: Algorithm | Operator) -> dict[str, Any]:
                 parameters[name] = value
     if "CMAES" in kinds:
         parameters["pop_size"] = part.options.get("popsize")
+    if isinstance(part, Algorithm) and has_built_in_termination(part):
+        parameters["termination"] = None  # the solver's runs in its place
     return parameters
 
 
@@ -178,16 +181,15 @@ def _parameters_of(part: Algorithm | Operator) -> dict[str, Any]:
 def _with_parameters(part: Algorithm | Operator, changes: dict[str, Any]) -> Any:
     old, callback = _parameters_of(part), getattr(part, "callback", None)
     changed = copy.deepcopy(part, {id(callback): callback})
+    if type(part) in _STOCK_VARIATIONS:
+        # This decides whether it gives way, so that a sweep runs one operator at all its values.
+        changed.as_built = getattr(part, "as_built", part)
     if "pop_size" in changes and changes["pop_size"] != old["pop_size"]:
         check_integer("pop_size", changes["pop_size"], 2)
         if "CMAES" in class_names(part):
             changed.options["popsize"] = changes["pop_size"]
-        elif (
-            old.get("n_offsprings")
-            == old["pop_size"]
-            == changes.get("n_offsprings", old["pop_size"])
-        ):
-            changes = {**changes, "n_offsprings": changes["pop_size"]}
+        elif old.get("n_offsprings") == old["pop_size"]:
+            changes = {"n_offsprings": changes["pop_size"], **changes}
     for name, value in changes.items():
         for holder in _holders_of(changed, name):
             held = vars(holder)[name]
@@ -240,19 +242,28 @@ def _gives_way(held: Any, ours: Any, default: Any) -> bool:
 
     It is compared by value, since scikit-learn's `clone` copies the algorithm.
     """
-    if type(held) not in (*_STOCK_SAMPLINGS, *_STOCK_VARIATIONS):
-        return type(held) is NoRepair
-    if type(held) in _STOCK_VARIATIONS and hasattr(ours, "eta"):
-        carried = ("eta", "prob", "n_offsprings")
-        return _settings(held, skip=carried) == _settings(type(held)(), skip=carried)
-    return _settings(held) == _settings(type(held)() if default is None else default)
+    if type(held) in _STOCK_SAMPLINGS:
+        return _settings(held) == _settings(type(held)() if default is None else default)
+    if type(held) in _STOCK_VARIATIONS:
+        skip = (*_shared_settings(ours), "n_offsprings")
+        built = _settings(getattr(held, "as_built", held), skip)
+        return built in (_settings(type(held)(), skip), _settings(default, skip))
+    return type(held) is NoRepair
 
 
 def _with_settings_of(stock: Any, ours: Any) -> Any:
-    """Take over η and `prob` even at pymoo's defaults, which a sweep passes through on purpose."""
-    if type(stock) in _STOCK_VARIATIONS and hasattr(ours, "eta"):
-        return with_parameters(ours, {"eta": get(stock.eta), "prob": get(stock.prob)})
-    return ours
+    """Take over what `set_params` changed, and η and `prob` even at pymoo's defaults."""
+    if type(stock) not in _STOCK_VARIATIONS:
+        return ours
+    settings = {name: get(getattr(stock, name)) for name in _shared_settings(ours)}
+    for name, built in vars(getattr(stock, "as_built", stock)).items():
+        if (value := get(getattr(stock, name))) != get(built):
+            settings[name] = value
+    return with_settings(ours, settings)
+
+
+def _shared_settings(ours: Any) -> list[str]:
+    return [name for name in ("eta", "prob") if hasattr(ours, name)]
 
 
 def _settings(value: Any, skip: tuple[str, ...] = ()) -> Any:

@@ -1,5 +1,7 @@
 """Which operators suit which genes."""
 
+import copy
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from pymoo.core.mixed import (
 )
 from pymoo.core.problem import Problem
 from pymoo.core.repair import NoRepair
+from pymoo.core.variable import Variable
 from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.crossover.ux import UniformCrossover
 from pymoo.operators.mutation.bitflip import BitflipMutation
@@ -21,9 +24,41 @@ from pymoo.operators.sampling.rnd import (
     IntegerRandomSampling,
 )
 
+from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy.operators.variation import FuzzyPM, FuzzySBX
 
 _NAMES = frozenset({"sampling", "crossover", "mutation", "repair"})
+
+
+@dataclass(frozen=True)
+class DefaultOperator:
+    """Stands for the problem's crossover or mutation, whose own settings hold where None."""
+
+    prob: float | None = None
+    eta: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.prob is not None:
+            check_number("prob", self.prob, 0, 1)
+        if self.eta is not None:
+            check_number("eta", self.eta, 0, 1000)
+
+
+def with_settings(operator: Any, settings: dict[str, Any]) -> Any:
+    """Return one of the problem's operators, as a changed copy if any setting is not None."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    changed = copy.deepcopy(operator) if given else operator
+    for name, value in given.items():
+        if not hasattr(changed, name):
+            raise ValueError(
+                f"{name}={value!r} was set, but this problem runs {type(operator).__name__}, which "
+                f"has no {name}. Give the algorithm an operator that has."
+            )
+        if isinstance(getattr(changed, name), Variable):
+            getattr(changed, name).set(value)
+        else:
+            setattr(changed, name, value)
+    return changed
 
 
 def default_operators(problem: Problem) -> dict[str, Any]:
