@@ -46,6 +46,16 @@ class Search:
             raise ValueError(f"marking must be a Marking object; got {self.marking!r}.")
         check_functions(self.objectives, self.constraints, self.choice)
 
+    @property
+    def pop_size(self) -> int:
+        """The size of the default algorithm."""
+        return 32 if self.suits_beam_search else 64
+
+    @property
+    def suits_beam_search(self) -> bool:
+        """Whether the beam search aims at what is wanted, and so leaves little to find."""
+        return self.marking.log_odds and not (self.objectives or self.constraints)
+
 
 @dataclass(frozen=True)
 class Tuning:

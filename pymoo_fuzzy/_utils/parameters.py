@@ -1,9 +1,9 @@
 """scikit-learn's nested parameters, for parts that are not estimators."""
 
-import copy
 from collections import defaultdict
 from dataclasses import fields, is_dataclass, replace
 from functools import singledispatch
+from numbers import Real
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator, clone
@@ -53,15 +53,16 @@ def with_parameters(part: Any, changes: dict[str, Any]) -> Any:
     return replace(part, **changes)
 
 
-def _part(owner: Any, name: str, value: Any) -> Any:
-    """Return the object that `value` would stand for as the owner's parameter."""
+def _part(owner: Any, name: str, values: dict[str, Any]) -> Any:
+    """Return the object that a parameter would stand for if the owner had these values."""
+    value = values[name]
     if not hasattr(owner, "_expanded"):
         return value
-    if value is not getattr(owner, name):
-        owner = copy.copy(owner)
-        vars(owner)[name] = value
+    # Not `copy.copy`, for which an estimator would pickle its parts.
+    twin = object.__new__(type(owner))
+    vars(twin).update(vars(owner) | values)
     try:
-        return owner._expanded(name)
+        return twin._expanded(name)
     except ValueError:  # as in scikit-learn, it is `fit` that reports a bad value
         return value
 
@@ -74,8 +75,8 @@ def _deep_parameters(part: Any) -> dict[str, Any]:
 
 def _with_nested(owner: Any, own: dict[str, Any]) -> dict[str, Any]:
     parameters = dict(own)
-    for name, value in own.items():
-        inner = _deep_parameters(_part(owner, name, value))
+    for name in own:
+        inner = _deep_parameters(_part(owner, name, own))
         parameters.update({f"{name}__{key}": item for key, item in inner.items()})
     return parameters
 
@@ -95,16 +96,14 @@ def _resolve(owner: Any, params: dict[str, Any]) -> dict[str, Any]:
             nested[name][rest] = value
         else:
             changes[name] = value
-    for name, inner in nested.items():
-        part = _part(owner, name, changes.get(name, own[name]))
+    # The default algorithm depends on the other parts, so it comes last.
+    for name in sorted(nested, key=lambda name: name == "algorithm"):
+        part, inner = _part(owner, name, own | changes), nested[name]
         current = _deep_parameters(part)
         if not current:
             raise ValueError(f"Cannot set {name}__{next(iter(inner))}, since {name} is {part!r}.")
-        # A default may adapt to the data, so what is set on it is kept even if it looks the same.
-        is_implied = name not in params and part is not own[name]
-        # So that `set_params(**get_params())` leaves every part as it is.
-        differs = any(key not in current or not _is_same(inner[key], current[key]) for key in inner)
-        if is_implied or differs:
+        # Restating what `get_params` reports leaves a part as it is, and a default implied.
+        if any(key not in current or not _is_same(inner[key], current[key]) for key in inner):
             changes[name] = _changed_copy(part, inner)
     return changes
 
@@ -117,9 +116,11 @@ def _changed_copy(part: Any, params: dict[str, Any]) -> Any:
 
 def _is_same(new: Any, old: Any) -> bool:
     """Whether two values are one object, or are equal with no array to compare."""
+    if isinstance(new, Real) and isinstance(old, Real):
+        return new == old
     if new is old or type(new) is not type(old):
         return new is old
-    if isinstance(new, int | float | str) or (isinstance(new, tuple | list | dict) and not new):
+    if isinstance(new, str) or (isinstance(new, tuple | list | dict) and not new):
         return new == old
     new_parts, old_parts = parameters_of(new), parameters_of(old)
     return is_dataclass(new) and all(_is_same(new_parts[k], old_parts[k]) for k in new_parts)

@@ -24,7 +24,7 @@ from pymoo_fuzzy.problems.rule_generation import without_idle_rules
 from pymoo_fuzzy.settings import Search, Tuning
 
 # The budget of a run that starts from the beam search, which leaves little to find.
-_SHORT_POP_SIZE, _SHORT_N_GEN = 32, 2
+_SHORT_N_GEN = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,10 +67,10 @@ class IterativeLearner(Learner):
             monotonic_cst=self.monotonic_cst,
             min_share=0 if self.max_rules else search.marking.min_share / (len(data.classes) - 1),
         )
-        solver = replace(self.solver, n_gen=round(12 + 2 * data.real.minority_doublings))
-        is_plain = not (solver.algorithm or search.objectives or search.constraints)
-        if search.marking.log_odds and is_plain:
-            solver = replace(solver, pop_size=_SHORT_POP_SIZE, n_gen=_SHORT_N_GEN)
+        n_gen = round(12 + 2 * data.real.minority_doublings)
+        solver = replace(self.solver, pop_size=search.pop_size, n_gen=n_gen)
+        if search.suits_beam_search and solver.starts_as_default:
+            solver = replace(solver, n_gen=_SHORT_N_GEN)
         budget = self.max_rules or problem.n_given + search.marking.budget(data.real)
         steps = learn_rules(problem, solver, search.choice, budget, rng)
         runs = list(_with_bar(steps, problem, budget) if self.progress else steps)

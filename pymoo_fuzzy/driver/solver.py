@@ -54,6 +54,16 @@ class Solver:
                 f"got {self.termination!r}."
             )
 
+    @property
+    def starts_as_default(self) -> bool:
+        """Whether the algorithm is an `ArrayNSGA2(pop_size)` with the problem's sampling."""
+        algorithm = self.algorithm or ArrayNSGA2(self.pop_size)
+        return (
+            isinstance(algorithm, ArrayNSGA2)
+            and algorithm.pop_size == self.pop_size
+            and algorithm.initialization.sampling is None
+        )
+
     def solve(self, problem: Problem, callback: Callback, seed: int) -> None:
         """Run a copy of the template to its end.
 

@@ -20,6 +20,7 @@ from pymoo_fuzzy.fuzzy.wording import rule_lines
 from pymoo_fuzzy.marking import HardMarking
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.saved_settings import Unsaved
+from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.settings import Search, Tuning
 
 
@@ -186,4 +187,7 @@ class FuzzyRuleClassifier(RuleClassifier):
         return super().set_fitted(fitted)
 
     def _expanded(self, name: str) -> Any:
-        return Search() if name == "search" and self.search is None else super()._expanded(name)
+        search = Search() if self.search is None else self.search
+        if name == "algorithm" and self.algorithm is None and isinstance(search, Search):
+            return ArrayNSGA2(search.pop_size)
+        return search if name == "search" else super()._expanded(name)

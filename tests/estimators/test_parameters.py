@@ -8,7 +8,10 @@ from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.algorithms.soo.nonconvex.cmaes import CMAES
 from pymoo.algorithms.soo.nonconvex.de import DE
 from pymoo.algorithms.soo.nonconvex.pso import PSO
+from pymoo.core.variable import get
 from pymoo.operators.crossover.sbx import SBX
+from pymoo.operators.crossover.ux import UniformCrossover
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
@@ -22,9 +25,17 @@ from pymoo_fuzzy import (
     Search,
     Tuning,
 )
-from pymoo_fuzzy.marking import SoftMarking
-from pymoo_fuzzy.objectives import inaccuracy
-from pymoo_fuzzy.operators import FuzzySBX
+from pymoo_fuzzy.marking import HardMarking, SoftMarking
+from pymoo_fuzzy.objectives import inaccuracy, n_rules, weighted_error
+from pymoo_fuzzy.operators import (
+    FuzzyPM,
+    FuzzySBX,
+    RuleSetCrossover,
+    RuleSetMutation,
+    SelectionMutation,
+)
+from tests.methods import ESTIMATORS
+from tests.tables import blobs
 
 CHANGES = {
     "search__marking__ridge": 7.0,
@@ -135,6 +146,7 @@ def test_a_grid_search_varies_them_through_a_pipeline(loans):
         ({}, {"search__marking__rigde": 1}, "Invalid parameter 'rigde'"),
         ({}, {"search__marking__ridge": -1}, "ridge must be a number"),
         ({}, {"algorithm__pop_size": 1}, "pop_size must be a whole number"),
+        ({}, {"algorithm__crossover__prob": 2}, "prob must be a number"),
         ({}, {"sampler__k_neighbors": 3}, "since sampler is None"),
         ({"tuning": False}, {"tuning__choice": min}, "since tuning is False"),
         ({"algorithm": NSGA2()}, {"algorithm__mutation__prob": 2}, "prob must be a number"),
@@ -148,11 +160,93 @@ def test_a_bad_change_is_named_and_nothing_is_set(given, changes, cause):
     assert model.max_rules is None
 
 
-def test_a_value_that_equals_the_shown_default_takes_effect_too(loans):
-    model = FuzzyRuleClassifier(max_rules=1, tuning=False, random_state=0)
-    shown = model.get_params()["algorithm__pop_size"]
-    model.set_params(algorithm__pop_size=shown).fit(*loans)
-    assert np.diff(model.runs_[0].convergence[:, 0])[0] == shown
+@pytest.mark.parametrize(
+    "model",
+    [
+        *ESTIMATORS.values(),
+        FuzzyRuleClassifier(algorithm=NSGA2(), tuning=Tuning(GDE3())),
+        PittsburghClassifier(start=FuzzyRuleClassifier(), algorithm=NSGA2()),
+    ],
+)
+def test_restating_any_one_parameter_changes_nothing(model):
+    model = clone(model)
+    before = model.get_params(deep=False)
+    for key, value in model.get_params().items():
+        model.set_params(**{key: value})
+        assert all(getattr(model, name) is part for name, part in before.items()), key
+
+
+def test_the_default_algorithm_runs_the_same_when_it_is_given(loans):
+    for search in (None, Search(HardMarking())):
+        model = FuzzyRuleClassifier(max_rules=2, search=search, tuning=False, random_state=0)
+        size = model.get_params()["algorithm__pop_size"]
+        given = clone(model).set_params(algorithm=ArrayNSGA2(size)).fit(*loans)
+        assert model.fit(*loans).knowledge_base_ == given.knowledge_base_
+        np.testing.assert_array_equal(model.runs_[0].convergence, given.runs_[0].convergence)
+        assert np.diff(model.runs_[0].convergence[:, 0])[0] == size
+
+
+@pytest.mark.parametrize("size", [32, 64])
+@pytest.mark.parametrize("marking", [SoftMarking(), HardMarking()])
+def test_a_size_holds_when_the_default_changes_with_it(marking, size):
+    model = FuzzyRuleClassifier().set_params(algorithm__pop_size=size, search__marking=marking)
+    assert model.get_params()["algorithm__pop_size"] == size
+
+
+def test_offspring_that_are_set_do_not_follow_the_population():
+    model = PittsburghClassifier().set_params(algorithm__pop_size=10, algorithm__n_offsprings=60)
+    assert (model.algorithm.pop_size, model.algorithm.n_offsprings) == (10, 60)
+
+
+def operator_that_runs(model, part, name, setting, value, table):
+    """Fit with one setting changed, and return the operator's class and that setting."""
+    ran = []
+    changes = {
+        f"{part}algorithm__{name}__{setting}": value,
+        f"{part}callback": lambda running: ran.append(getattr(running.mating, name)),
+        f"{part}termination": ("n_gen", 2),
+    }
+    clone(clone(model).set_params(**changes)).fit(*table)
+    return type(ran[0]), get(getattr(ran[0], setting))
+
+
+SWEPT = {
+    "pittsburgh": (PittsburghClassifier(), "", RuleSetCrossover, RuleSetMutation),
+    "selection": (
+        RuleSelectionClassifier(objectives=[weighted_error, n_rules]),
+        "",
+        UniformCrossover,
+        SelectionMutation,
+    ),
+    "farc-hd": (RuleSelectionClassifier.farc_hd(), "", UniformCrossover, SelectionMutation),
+    "search": (FuzzyRuleClassifier(max_rules=1, tuning=False), "", FuzzySBX, FuzzyPM),
+    "tuning": (FuzzyRuleClassifier(max_rules=1), "tuning__", FuzzySBX, FuzzyPM),
+}
+
+
+@pytest.mark.parametrize("algorithm", [None, NSGA2(6), MOEAD(np.eye(2), n_neighbors=2)])
+@pytest.mark.parametrize("method", SWEPT)
+def test_a_sweep_runs_one_operator_at_each_value(method, algorithm):
+    model, part, *kinds = SWEPT[method]
+    model = clone(model).set_params(random_state=0, **{f"{part}algorithm": algorithm})
+    sweep = [("prob", 0.8), ("prob", 0.9), ("prob", 1)]
+    sweep += [("eta", 2), ("eta", 20)] if FuzzySBX in kinds else []
+    for name, kind in zip(("crossover", "mutation"), kinds, strict=True):
+        for setting, value in sweep:
+            ran = operator_that_runs(model, part, name, setting, value, blobs(20, 20, gap=2))
+            assert ran == (kind, value)
+
+
+def test_a_kept_operator_stays_when_a_sweep_passes_pymoos_default():
+    model = PittsburghClassifier(algorithm=NSGA2(6, crossover=SBX(eta=30)))
+    assert operator_that_runs(model, "", "crossover", "eta", 15, blobs(20, 20)) == (SBX, 15)
+
+
+@pytest.mark.parametrize("algorithm", [None, NSGA2(6)])
+def test_a_setting_that_the_running_operator_lacks_is_named(algorithm, loans):
+    model = PittsburghClassifier(algorithm=algorithm).set_params(algorithm__crossover__eta=3)
+    with pytest.raises(ValueError, match="runs RuleSetCrossover, which has no eta"):
+        model.fit(*loans)
 
 
 @pytest.mark.parametrize("make", [PittsburghClassifier, RuleSelectionClassifier])
