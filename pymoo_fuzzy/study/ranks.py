@@ -73,11 +73,13 @@ def iman_davenport_test(means: pd.DataFrame) -> FTest:
     if k < 3 or n < 2:
         return FTest(np.nan, np.nan)
     chi_square = 12 * n / (k * (k + 1)) * ((ranks.mean() - (k + 1) / 2) ** 2).sum()
+    # No result is rarer than one order on every data set, though F's tail goes on to zero.
+    least_p = math.exp(-(n - 1) * math.lgamma(k + 1))
     if math.isclose(chi_square, n * (k - 1)):
-        # Every data set gives the same order. F would make p zero; this is the exact chance.
-        return FTest(np.inf, math.exp(-(n - 1) * math.lgamma(k + 1)))
+        return FTest(np.inf, least_p)
     statistic = (n - 1) * chi_square / (n * (k - 1) - chi_square)
-    return FTest(float(statistic), float(stats.f.sf(statistic, k - 1, (k - 1) * (n - 1))))
+    p = stats.f.sf(statistic, k - 1, (k - 1) * (n - 1))
+    return FTest(float(statistic), max(float(p), least_p))
 
 
 def holm_tests(

@@ -97,7 +97,7 @@ def _friedman(means: pd.DataFrame, measure: Measure) -> Section:
     notes.append(f"Holm's tests compare {control} with the rest; z is positive where it leads.")
     tests = holm_tests(means, control, smaller_is_better=measure.smaller_is_better)
     cells = {
-        method: [f"{z:.2f}".replace("-", "−"), *_p_cells(p, p_holm)]
+        method: [f"{z:z.2f}".replace("-", "−"), *_p_cells(p, p_holm)]
         for method, z, p, p_holm in tests.itertuples()
     }
     rows = [

@@ -94,6 +94,13 @@ def test_iman_davenport_gives_a_unanimous_order_its_exact_chance():
     assert iman_davenport_test(means) == pytest.approx((np.inf, 1 / 6))
 
 
+def test_iman_davenports_p_never_falls_as_agreement_falls():
+    last_rows = [[1, 2, 3, 4], [1, 1, 3, 4], [2, 1, 3, 4], [2, 1, 4, 3], [4, 3, 2, 1]]
+    p = [iman_davenport_test(pd.DataFrame([[1, 2, 3, 4]] * 2 + [row])).p for row in last_rows]
+    assert p == sorted(p)
+    assert p[0] < p[-1]
+
+
 def test_rounding_error_is_a_tie():
     means = pd.DataFrame({"a": [0.1 + 0.2] * 8, "b": 0.3, "c": 0.3})
     assert list(wilcoxon_tests(means, "a")["p"]) == [1, 1]
