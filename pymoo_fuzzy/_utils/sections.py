@@ -64,4 +64,4 @@ def figure_text(value: float, form: str = ".1%") -> str:
         return "<0.1%"
     if form == ".1%" and 0.9995 <= value < 1 - 1e-12:
         return ">99.9%"
-    return "–" if isnan(value) else format(value, form)
+    return "–" if isnan(value) else format(value, f"z{form}")

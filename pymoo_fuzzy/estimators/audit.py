@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from math import isfinite
 
+import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.escaping import latex_tabular, latex_text
@@ -14,6 +15,7 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import describe_condition
 from pymoo_fuzzy.model.assessment import Assessment
 
+_WEIGHTED = "The training rows had weights, which the rules and every share follow."
 _CORNERS = ["starts", "full_from", "full_to", "ends"]
 _LATEX_ROWS = 12
 
@@ -32,7 +34,7 @@ class Audit:
         printed table leaves out those whose words already give their numbers.
     """
 
-    def __init__(self, model: Assessment) -> None:
+    def __init__(self, model: Assessment, class_order: Sequence[int] = ()) -> None:
         base = model.knowledge_base
         rates = model.class_sizes / model.class_sizes.sum()
         self.rules = pd.DataFrame(
@@ -56,14 +58,15 @@ class Audit:
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
         self._named_labels = self.labels.loc[is_named, ["feature", "label", "meaning"]]
         self._target = base.target
-        sizes = zip(map(class_text, base.classes), model.class_sizes, strict=True)
+        order = class_order or range(len(base.classes))
+        sizes = (f"{model.class_rows[k]:,.0f} of {class_text(base.classes[k])}" for k in order)
         self._notes = [
             *([] if all(is_named) else [wording.RAMPS]),
             *([wording.INTERVALS] if base.curves else []),
             *wording.reasoning_lines(base),
             *_unknown_lines(base),
-            f"Training rows: {', '.join(f'{size:,.0f} of {name}' for name, size in sizes)}. "
-            "Coverage is a rule's mean firing on them.",
+            f"Training rows: {', '.join(sizes)}. Coverage is a rule's mean firing on them.",
+            *([_WEIGHTED] if is_weighted(model) else []),
         ]
 
     def to_latex(self) -> str:
@@ -97,6 +100,11 @@ class Audit:
 
     def _label_cells(self) -> list[list[str]]:
         return [list(self._named_labels), *self._named_labels.to_numpy().tolist()]
+
+
+def is_weighted(model: Assessment) -> bool:
+    """Return whether the training rows had unequal relative weights."""
+    return not np.allclose(model.class_sizes, model.class_rows)
 
 
 def _unknown_lines(base: KnowledgeBase) -> list[str]:

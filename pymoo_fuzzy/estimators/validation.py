@@ -1,7 +1,7 @@
 """A fitted classifier measured on rows that it did not learn from."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from pymoo_fuzzy.data.numerals import to_integers_if_whole
 from pymoo_fuzzy.data.spelling import category_text
 from pymoo_fuzzy.data.weights import RowWeights
 from pymoo_fuzzy.estimators.validation_text import validation_sections
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.weights import Evidence, gather_evidence
 from pymoo_fuzzy.limits import MAX_GROUPS
 from pymoo_fuzzy.model import intervals
@@ -21,6 +22,9 @@ from pymoo_fuzzy.model.drift import drift
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import positive_class
 from pymoo_fuzzy.model.performance import Outcomes
+
+# How many firings are held at once.
+_CHUNK_NUMBERS = 2_000_000
 
 
 class Validation(Sectioned):
@@ -36,6 +40,9 @@ class Validation(Sectioned):
         The class that `scores`, `calibration`, `gains` and `groups` set against the rest.
     held_out : bool
         False if the rows were recognised as the very rows that the model learned from.
+    is_weighted : bool
+        Whether the rows had relative weights. Every score and share then follows them, while
+        `confusion` and each column named `rows` count real rows.
     scores : DataFrame
         The `value`, `low` and `high` of `roc_auc`, `average_precision`, `recall`, `precision`,
         `false_positive_rate`, `alert_rate`, `balanced_accuracy` and `accuracy`.
@@ -67,42 +74,42 @@ class Validation(Sectioned):
         pos_label: Any = None,
     ) -> None:
         model, base = fitted.model, fitted.model.knowledge_base
-        counts = weights.counts
-        if not (is_counted := counts > 0).all():
-            values, y, counts = values[is_counted], y[is_counted], counts[is_counted]
+        if not (is_counted := weights.counts > 0).all():
+            values, y = values[is_counted], y[is_counted]
+            weights = weights._replace(counts=weights.counts[is_counted])
             groups = {name: column.loc[is_counted] for name, column in groups.items()}
+        counts, units = weights.counts, weights.units
         probabilities = base.probabilities(values)
         risks, predicted = base.risks(probabilities), base.decide(probabilities)
-        codes, positive = range(len(base.classes)), positive_class(model, pos_label)
-        outcomes = [
-            Outcomes(y == code, risks[:, code], predicted == code, counts) for code in codes
-        ]
+        codes, positive = list(fitted.class_order), positive_class(model, pos_label)
+        labels = [base.classes[code] for code in codes]
+        outcomes = {k: Outcomes(y == k, risks[:, k], predicted == k, weights) for k in codes}
 
         self.knowledge_base, self._fitted = base, fitted
-        self.pos_label = base.classes[positive]
+        self.pos_label, self.is_weighted = base.classes[positive], weights.kind == "relative"
         self.groups = _by_group(outcomes[positive], groups)
         self.classes = pd.DataFrame(
-            [each.summary() | {"rows": counts[each.is_positive].sum()} for each in outcomes],
-            pd.Index(base.classes, name="class"),
+            [outcomes[k].summary() | {"rows": weights.n_rows[y == k].sum()} for k in codes],
+            pd.Index(labels, name="class"),
         )
-        recalls = [intervals.rate(predicted == y, counts * (y == code)) for code in np.unique(y)]
+        recalls = [intervals.rate(predicted == y, counts * (y == k), units) for k in np.unique(y)]
         scores = outcomes[positive].scores() | {
             "balanced_accuracy": intervals.mean_of(recalls),
-            "accuracy": intervals.rate(predicted == y, counts),
+            "accuracy": intervals.rate(predicted == y, counts, units),
         }
         self.scores = pd.DataFrame(scores.values(), pd.Index(scores, name="measure"))
         self.confusion = pd.DataFrame(
             confusion_matrix(
-                y, predicted, labels=codes, sample_weight=to_integers_if_whole(counts)
+                y, predicted, labels=codes, sample_weight=to_integers_if_whole(weights.n_rows)
             ),
-            pd.Index(base.classes, name="actual"),
-            pd.Index(base.classes, name="predicted"),
+            pd.Index(labels, name="actual"),
+            pd.Index(labels, name="predicted"),
         )
         self.calibration, self.gains = outcomes[positive].calibration(), outcomes[positive].gains()
         evidence = gather_evidence(base, values, y, counts)
-        self.rules = _rules(model, evidence, counts.sum())
-        self.drift = drift(fitted, values, counts)
-        self.held_out = not _is_training(model, evidence, self.classes["rows"].to_numpy())
+        self.rules = _rules(model, evidence, _precisions(base, values, y, weights))
+        self.drift = drift(fitted, values, weights)
+        self.held_out = not is_training(model, evidence, np.bincount(y, counts, len(codes)))
         if not self.held_out:
             message = "These are the rows that the model learned from, so the scores flatter it."
             warnings.warn(message, stacklevel=3)
@@ -147,11 +154,24 @@ def _by_group(outcomes: Outcomes, groups: Mapping[str, pd.Series]) -> pd.DataFra
     return pd.DataFrame(rows).set_index(["column", "group"]) if rows else pd.DataFrame()
 
 
-def _rules(model: Assessment, evidence: Evidence, n_rows: float) -> pd.DataFrame:
+def _precisions(
+    base: KnowledgeBase, values: np.ndarray, y: np.ndarray, weights: RowWeights
+) -> Iterator[intervals.Estimate]:
+    """Yield each rule's precision. Its firing is one more factor on the rows' weights."""
+    counts, units, size = weights.counts, weights.units, max(_CHUNK_NUMBERS // len(y), 1)
+    for start in range(0, base.n_rules, size):
+        part = base.with_rules(base.rules[start : start + size])
+        for owner, firing in zip(part.consequents, part.firing(values), strict=True):
+            rows = np.flatnonzero(firing)
+            factors = firing[rows] / firing.max()  # or a long rule's squares would underflow
+            yield intervals.rate(y[rows] == owner, counts[rows] * factors, units[rows] * factors)
+
+
+def _rules(
+    model: Assessment, evidence: Evidence, precisions: Iterable[intervals.Estimate]
+) -> pd.DataFrame:
     base = model.knowledge_base
-    own_class = base.consequents, np.arange(base.n_rules)
-    held_out = map(intervals.wilson, evidence.shares[own_class], evidence.coverage * n_rows)
-    precision, low, high = np.array(list(held_out)).reshape(-1, 3).T
+    precision, low, high = np.array(list(precisions)).reshape(-1, 3).T
     columns = {
         "rule": [base.antecedent(rule) for rule in base.rules],
         "class": [base.classes[rule.consequent] for rule in base.rules],
@@ -165,7 +185,7 @@ def _rules(model: Assessment, evidence: Evidence, n_rows: float) -> pd.DataFrame
     return pd.DataFrame(columns, pd.RangeIndex(1, base.n_rules + 1))
 
 
-def _is_training(model: Assessment, evidence: Evidence, class_sizes: np.ndarray) -> bool:
+def is_training(model: Assessment, evidence: Evidence, class_sizes: np.ndarray) -> bool:
     """A model holds no rows, but other rows will hardly give the same sums for every rule."""
     pairs = [(class_sizes, model.class_sizes), *zip(evidence, model.evidence, strict=True)]
     return all(np.allclose(new, old, rtol=1e-6, atol=1e-5) for new, old in pairs)

@@ -61,9 +61,9 @@ def decision_in_words(fitted: Fitted) -> str:
 
 
 def _scores(found: "Validation", name: str) -> Section:
-    sizes = found.classes["rows"]
-    rate = figure_text(sizes[found.pos_label] / sizes.sum(), ".3f")
-    words = {"name": name, "rate": rate, "commonest": f"{sizes.max() / sizes.sum():.3f}"}
+    sizes, rates = found.classes["rows"], found.classes["observed_rate"]
+    rate = figure_text(rates.loc[found.pos_label], ".3f")
+    words = {"name": name, "rate": rate, "commonest": f"{rates.max():.3f}"}
     cells = [["", "value", "95% interval", ""]]
     for measure, value, low, high in found.scores.itertuples():
         title, meaning = _MEASURES[measure]
@@ -73,6 +73,11 @@ def _scores(found: "Validation", name: str) -> Section:
         f"{sizes.sum():,.0f} rows, of which {sizes.loc[found.pos_label]:,.0f} are {name}. "
         f"An alert is a prediction of {name}."
     )
+    if found.is_weighted:
+        note += (
+            " The rows have weights, which every score, rate and share follows, and which widen "
+            "the intervals. Numbers of rows are unweighted."
+        )
     if not found.held_out:
         note = f"The model learned from these very rows, so the figures flatter it. {note}"
     return Section(
@@ -84,6 +89,8 @@ def _confusion(found: "Validation", fitted: Fitted) -> Section:
     names, note = [name_text(label) for label in found.confusion.index], decision_in_words(fitted)
     if len(names) > _MAX_CLASS_COLUMNS:
         return Section("Decisions", f"{note} The confusion matrix is too wide to show.")
+    if found.is_weighted:
+        note += " The table counts rows without their weights, so its shares are not the scores."
     cells = [["", *(f"predicted {name}" for name in names)]]
     for name, row in zip(names, found.confusion.to_numpy(), strict=True):
         cells.append([f"actually {name}", *(f"{count:,.0f}" for count in row)])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_curve
 
+from pymoo_fuzzy.data.weights import RowWeights
 from pymoo_fuzzy.model import intervals
 from pymoo_fuzzy.model.intervals import Estimate
 
@@ -15,29 +16,29 @@ _GAINS_AT = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75])
 
 @dataclass(frozen=True)
 class Outcomes:
-    """For each row: whether it is of the class, its risk, whether it got the class, its count."""
+    """For each row: whether it is of the class, its risk, whether it got the class, its weight."""
 
     is_positive: np.ndarray
     risks: np.ndarray
     is_alert: np.ndarray
-    counts: np.ndarray
+    weights: RowWeights
 
     def of(self, rows: np.ndarray) -> "Outcomes":
         """Return the outcomes of some of the rows."""
-        return Outcomes(
-            self.is_positive[rows], self.risks[rows], self.is_alert[rows], self.counts[rows]
-        )
+        weights = self.weights._replace(counts=self.weights.counts[rows])
+        return Outcomes(self.is_positive[rows], self.risks[rows], self.is_alert[rows], weights)
 
     def scores(self) -> dict[str, Estimate]:
         """Return how well the risks rank the rows, and how good the decisions are."""
-        positive, alert, counts = self.is_positive, self.is_alert, self.counts
+        positive, alert = self.is_positive, self.is_alert
+        counts, units = self.weights.counts, self.weights.units
         return {
-            "roc_auc": intervals.roc_auc(positive, self.risks, counts),
-            "average_precision": intervals.average_precision(positive, self.risks, counts),
-            "recall": intervals.rate(alert, counts * positive),
-            "precision": intervals.rate(positive, counts * alert),
-            "false_positive_rate": intervals.rate(alert, counts * ~positive),
-            "alert_rate": intervals.rate(alert, counts),
+            "roc_auc": intervals.roc_auc(positive, self.risks, counts, units),
+            "average_precision": intervals.average_precision(positive, self.risks, counts, units),
+            "recall": intervals.rate(alert, counts * positive, units),
+            "precision": intervals.rate(positive, counts * alert, units),
+            "false_positive_rate": intervals.rate(alert, counts * ~positive, units),
+            "alert_rate": intervals.rate(alert, counts, units),
         }
 
     def summary(self) -> dict[str, float]:
@@ -46,7 +47,8 @@ class Outcomes:
 
     def calibration(self) -> pd.DataFrame:
         """Return the mean risk beside the observed rate, for up to ten bands of risk."""
-        edges = np.quantile(self.risks, _DECILES, weights=self.counts, method="inverted_cdf")
+        counts = self.weights.counts
+        edges = np.quantile(self.risks, _DECILES, weights=counts, method="inverted_cdf")
         bands = np.searchsorted(edges, self.risks)
         parts = [self.of(bands == band) for band in np.unique(bands)]
         rows = [
@@ -57,18 +59,23 @@ class Outcomes:
 
     def gains(self) -> pd.DataFrame:
         """Return what the riskiest rows hold. Of rows that tie, a fair share is taken."""
-        rate = np.average(self.is_positive, weights=self.counts)
+        counts = self.weights.counts
+        rate = np.average(self.is_positive, weights=counts)
         recall = np.full(len(_GAINS_AT), np.nan)
         if 0 < rate < 1:
-            fpr, tpr, _ = roc_curve(self.is_positive, self.risks, sample_weight=self.counts)
+            fpr, tpr, _ = roc_curve(self.is_positive, self.risks, sample_weight=counts)
             recall = np.interp(_GAINS_AT, rate * tpr + (1 - rate) * fpr, tpr)
         lift = recall / _GAINS_AT
         columns = {"recall": recall, "precision": lift * rate, "lift": lift}
         return pd.DataFrame(columns, pd.Index(_GAINS_AT, name="share_of_rows"))
 
     def _rates(self, scores: dict[str, Estimate]) -> dict[str, float]:
-        estimates = {"observed_rate": intervals.rate(self.is_positive, self.counts), **scores}
-        row = {"rows": self.counts.sum(), "mean_risk": np.average(self.risks, weights=self.counts)}
+        counts, units = self.weights.counts, self.weights.units
+        estimates = {"observed_rate": intervals.rate(self.is_positive, counts, units), **scores}
+        row = {
+            "rows": self.weights.n_rows.sum(),
+            "mean_risk": np.average(self.risks, weights=counts),
+        }
         for name, (value, low, high) in estimates.items():
             row |= {name: value, f"{name}_low": low, f"{name}_high": high}
         return row

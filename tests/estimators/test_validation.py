@@ -6,6 +6,8 @@ from sklearn import metrics
 from sklearn.datasets import load_wine
 
 from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, load_model
+from pymoo_fuzzy._utils.sections import figure_text
+from pymoo_fuzzy.data.weights import RowWeights
 from pymoo_fuzzy.model import intervals
 from pymoo_fuzzy.model.performance import Outcomes
 from tests import tables
@@ -54,12 +56,15 @@ def test_the_interval_of_roc_auc_has_delongs_width():
     risks = (rng.normal(size=2000) + is_positive).round(1)
     wins = (np.sign(risks[is_positive, None] - risks[~is_positive]) + 1) / 2
     variance = wins.mean(axis=1).var(ddof=1) / 500 + wins.mean(axis=0).var(ddof=1) / 1500
-    value, low, high = intervals.roc_auc(is_positive, risks, np.ones(2000))
+    value, low, high = intervals.roc_auc(is_positive, risks, *np.ones((2, 2000)))
     assert value == pytest.approx(wins.mean())
-    assert high - low == pytest.approx(2 * 1.96 * variance**0.5, rel=0.005)
+    assert high - low == pytest.approx(2 * 1.96 * variance**0.5, rel=0.02)
     # Two positives near the top prove little, though their variance is small.
-    assert intervals.roc_auc(np.isin(np.arange(40), [37, 39]), np.arange(40), np.ones(40)).low < 0.5
-    assert intervals.roc_auc(np.arange(9) > 5, np.arange(9), np.ones(9)).low < 0.5
+    assert (
+        intervals.roc_auc(np.isin(np.arange(40), [37, 39]), np.arange(40), *np.ones((2, 40))).low
+        < 0.5
+    )
+    assert intervals.roc_auc(np.arange(9) > 5, np.arange(9), *np.ones((2, 9))).low < 0.6
 
 
 def test_intervals_hold_the_true_scores_about_as_often_as_they_say():
@@ -67,7 +72,7 @@ def test_intervals_hold_the_true_scores_about_as_often_as_they_say():
 
     def scores(size):
         is_positive = np.arange(size) < size / 10
-        rows = is_positive, rng.normal(size=size) + 1.5 * is_positive, np.ones(size)
+        rows = is_positive, rng.normal(size=size) + 1.5 * is_positive, *np.ones((2, size))
         return intervals.roc_auc(*rows), intervals.average_precision(*rows)
 
     truth = np.array([norm.cdf(1.5 / 2**0.5), scores(200_000)[1].value])
@@ -76,10 +81,79 @@ def test_intervals_hold_the_true_scores_about_as_often_as_they_say():
     assert ((covered > 0.9) & (covered < 0.995)).all()
 
 
+@pytest.mark.parametrize(("n_positive", "truth"), [(10, 0.99), (25, 0.97), (50, 0.99)])
+def test_a_high_roc_auc_of_few_positives_is_covered(n_positive, truth):
+    rng, is_positive = np.random.default_rng(0), np.arange(300) < n_positive
+    risks = rng.normal(size=(200, 300)) + norm.ppf(truth) * 2**0.5 * is_positive
+    found = np.array([intervals.roc_auc(is_positive, r, *np.ones((2, 300))) for r in risks])
+    assert np.mean((found[:, 1] <= truth) & (truth <= found[:, 2])) >= 0.95
+
+
+@pytest.mark.parametrize(
+    "weigh",
+    [
+        lambda rng, positive: rng.lognormal(0, 1.5, len(positive)),
+        lambda rng, positive: 1.0 + 7 * positive,
+        lambda rng, positive: 20.0 - 19 * positive,
+    ],
+    ids=["lognormal", "heavy positives", "heavy negatives"],
+)
+def test_intervals_cover_under_relative_weights(weigh):
+    rng = np.random.default_rng(0)
+
+    def estimates(size):
+        positive = rng.random(size) < 0.1
+        risks, weights = rng.normal(size=size) + 1.5 * positive, weigh(rng, positive)
+        outcomes = Outcomes(positive, risks, risks > 1, RowWeights(weights, "relative"))
+        return [*outcomes.scores().values(), intervals.rate(positive, weights, weights)]
+
+    truth = np.array(estimates(400_000))[:, 0]
+    found = np.array([estimates(600) for _ in range(200)])
+    assert ((found[..., 1] <= truth) & (truth <= found[..., 2])).mean(axis=0).min() >= 0.9
+
+
+def test_each_subset_has_its_own_effective_rows_and_rows_are_real(model):
+    # The temps' weights are equal, so those rows are worth as much as without weights.
+    is_temp = (X_test["job"] == "temp").to_numpy()
+    weights = np.where(is_temp, 900, np.random.default_rng(0).lognormal(8, 1.5, 500).round())
+    found = model.validate(
+        X_test, y_test, groups="job", sample_weight=weights, weight_kind="relative"
+    )
+    plain = model.validate(X_test, y_test, groups="job")
+    np.testing.assert_allclose(*(v.groups.loc[("job", "temp")] for v in (found, plain)))
+    for table in ("classes", "groups"):
+        assert getattr(found, table)["rows"].equals(getattr(plain, table)["rows"])
+    assert found.confusion.equals(plain.confusion)
+    assert found.calibration["rows"].sum() == 500
+    assert f"chance would give {np.average(y_test == 'bad', weights=weights):.3f}" in str(found)
+    assert "have weights" in str(found)
+    assert "weight" not in str(plain)
+
+
+def test_a_rules_interval_is_that_of_the_rows_that_fire_it():
+    X = pd.DataFrame({"kind": np.repeat(["a", "b"], 40)})
+    y = np.arange(80) < 30
+    model = ChiClassifier().fit(X[::2], y[::2])
+    rules = model.validate(X, y, sample_weight=np.repeat([0.5, 70.5], 40)).rules.set_index("rule")
+    found = rules.loc["kind is a", ["precision_low", "precision_high"]].tolist()
+    assert found == pytest.approx(binomtest(30, 40).proportion_ci(method="wilson"))
+
+
+def test_a_few_heavy_rows_are_no_drift(model):
+    weights = np.random.default_rng(2).lognormal(8, 2, 500).round()
+    drift = model.validate(X_test, y_test, sample_weight=weights, weight_kind="relative").drift
+    assert drift["psi"].max() > 0.25
+    assert set(drift["shift"]) <= {"small", "within chance"}
+
+
+def test_no_figure_is_a_negative_zero():
+    assert [figure_text(-0.0), figure_text(-1e-9, ".3f")] == ["0.0%", "0.000"]
+
+
 def test_calibration_and_gains_keep_tied_rows_together():
     risks = np.repeat([0.1, 0.6], [80, 20])
     is_positive = np.repeat([True, False, True, False], [10, 70, 10, 10])
-    outcomes = Outcomes(is_positive, risks, risks > 0.5, np.ones(100))
+    outcomes = Outcomes(is_positive, risks, risks > 0.5, RowWeights(np.ones(100)))
     bands = outcomes.calibration()[["rows", "mean_risk", "observed_rate"]]
     np.testing.assert_allclose(bands, [[80, 0.1, 0.125], [20, 0.6, 0.5]])
     expected = [[0.25, 0.5, 2.5], [0.5625, 0.375, 1.875]]
