@@ -12,7 +12,7 @@ from pymoo_fuzzy._utils.sections import Section, Sectioned, figure_text
 from pymoo_fuzzy._utils.text import class_text, name_text
 from pymoo_fuzzy.data.tables import named_table
 from pymoo_fuzzy.data.targets import class_indices
-from pymoo_fuzzy.data.weights import weigh_rows
+from pymoo_fuzzy.data.weights import RowWeights, weigh_rows
 from pymoo_fuzzy.estimators.predictor import Predictor
 from pymoo_fuzzy.model.operating_point import positive_class
 
@@ -20,6 +20,8 @@ _PROBED_ROWS = 2_000
 # Risk "rises" or "falls" with a feature if this share of its effect goes one way.
 _ONE_WAY = 0.9
 _MAX_SHOWN = 30
+# NumPy draws from fewer than a billion items, so more rows than this are drawn in bundles.
+_MAX_PIECES = 5e8
 
 
 class Stability(Sectioned):
@@ -45,7 +47,7 @@ class Stability(Sectioned):
         model: Predictor,
         X: Any,
         y: Any,
-        counts: Any,
+        sample_weight: Any,
         n_resamples: int,
         pos_label: Any,
         rng: np.random.Generator,
@@ -54,28 +56,34 @@ class Stability(Sectioned):
         predicted, classes = _decisions(model, X), model.knowledge_base_.classes
         X = _training_columns(model, X)
         codes = class_indices(classes, y, len(X))
-        counts = weigh_rows(X, codes, counts, model._weight_kind()).counts
-        if len(np.unique(codes[counts > 0])) < len(classes):
+        weights = weigh_rows(X, codes, sample_weight, model._weight_kind())
+        if len(np.unique(codes[weights.counts > 0])) < len(classes):
             raise ValueError("Stability needs the training rows, with every class among them.")
+        order = list(model.fitted_.class_order)
         positive = positive_class(model.fitted_.model, pos_label)
-        probe = X.iloc[rng.choice(len(X), _PROBED_ROWS)]
+        rows, counts, n_rows = _distinct_rows(X, codes, weights)
+        probe = X.iloc[rng.choice(rows, _PROBED_ROWS, p=counts / counts.sum())]
+        # Half of the weights could pass for the other kind.
+        template = clone(model)
+        kinds = {p: weights.kind for p in template.get_params() if p.endswith("weight_kind")}
         effects, agreement = [], []
         for _ in range(n_resamples):
-            is_drawn = _random_half(codes, counts, rng)
-            refitted = clone(model).set_params(random_state=int(rng.integers(2**31)))
+            drawn = _random_half(codes[rows], counts, n_rows, rng)
+            refitted = clone(template).set_params(random_state=int(rng.integers(2**31)), **kinds)
             # The first fit has given the warnings.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                refitted.fit(X, y, sample_weight=counts * is_drawn)
+                refitted.fit(X, y, sample_weight=np.bincount(rows, drawn, len(X)))
             effects.append(_effects(refitted, probe, positive))
-            agrees, left_out = _decisions(refitted, X) == predicted, counts * ~is_drawn
-            agreement.append(_agreement(agrees, predicted, left_out, len(classes)))
+            agrees = _decisions(refitted, X) == predicted
+            agreement.append(_agreement(agrees[rows], predicted[rows], counts - drawn, order))
 
         self.knowledge_base, self.pos_label = model.knowledge_base_, classes[positive]
+        self._is_weighted = weights.kind == "relative"
         self.features = _features(_effects(model, probe, positive), effects)
         self.agreement = pd.DataFrame(
             agreement,
             pd.RangeIndex(n_resamples, name="resample"),
-            ["all", *(f"predicted_{label}" for label in classes)],
+            ["all", *(f"predicted_{classes[k]}" for k in order)],
         )
 
     def sections(self) -> list[Section]:
@@ -98,6 +106,8 @@ class Stability(Sectioned):
         on_decisions = (
             "How often a refitted model decides as this one, on rows that it did not see."
         )
+        if self._is_weighted:
+            on_decisions += " The fits and the shares follow the rows' weights."
         return [
             Section("Stability of the features", on_features, features),
             Section("Stability of the decisions", on_decisions, decisions),
@@ -113,16 +123,37 @@ def _training_columns(model: Predictor, X: Any) -> pd.DataFrame:
     return table[names]
 
 
-def _random_half(y: np.ndarray, counts: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Return a mask of half of each class.
+def _distinct_rows(
+    X: pd.DataFrame, y: np.ndarray, weights: RowWeights
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the position, the count and the real rows of each distinct row.
+
+    Their order follows their content, so a table of counts gives what its expanded rows give.
+    """
+    kept = np.flatnonzero(weights.counts)
+    content = pd.util.hash_pandas_object(X, index=False).to_numpy()
+    if weights.kind == "relative":  # two rows hold more evidence than one of twice the weight
+        content = np.arange(len(y))
+    keys = np.rec.fromarrays([y, content])[kept]
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    counts, n_rows = (np.bincount(group, part[kept]) for part in (weights.counts, weights.n_rows))
+    return kept[first], counts, n_rows
+
+
+def _random_half(
+    y: np.ndarray, counts: np.ndarray, n_rows: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Return the part of each count that falls into a half of each class's real rows.
 
     Halves vary as much as bootstrap samples do. But those repeat rows, which a learner takes for
     more evidence, so that even a useless feature would keep returning.
     """
-    is_drawn = np.zeros(len(y), bool)
+    pieces = np.ceil(n_rows / max(n_rows.sum() / _MAX_PIECES, 1)).astype(np.int64)
+    drawn = np.zeros(len(y))
     for code in np.unique(y):
-        is_drawn[rng.permutation(np.flatnonzero((y == code) & (counts > 0)))[::2]] = True
-    return is_drawn
+        own = pieces[y == code]
+        drawn[y == code] = rng.multivariate_hypergeometric(own, (own.sum() + 1) // 2)
+    return drawn * (counts / pieces)
 
 
 def _decisions(model: Predictor, X: Any) -> np.ndarray:
@@ -131,9 +162,11 @@ def _decisions(model: Predictor, X: Any) -> np.ndarray:
 
 
 def _agreement(
-    agrees: np.ndarray, predicted: np.ndarray, counts: np.ndarray, n_classes: int
+    agrees: np.ndarray, predicted: np.ndarray, counts: np.ndarray, order: list[int]
 ) -> np.ndarray:
-    same, total = (np.bincount(predicted, part, n_classes) for part in (counts * agrees, counts))
+    same, total = (
+        np.bincount(predicted, part, len(order))[order] for part in (counts * agrees, counts)
+    )
     with np.errstate(invalid="ignore"):  # no such row was left out
         return np.append(same.sum(), same) / np.append(total.sum(), total)
 
