@@ -1,12 +1,15 @@
 """Check what a plot is given, and decide what part of it to show."""
 
+from collections.abc import Iterable
 from math import isfinite
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.data import targets
+from pymoo_fuzzy.data.weights import checked_weights
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
@@ -16,6 +19,23 @@ from pymoo_fuzzy.plots import _style
 
 # A value is an outlier if it lies this many times the bulk's width beyond the bulk.
 _FENCE = 1.5
+
+
+class Rows(NamedTuple):
+    """Encoded rows, their class indices and their weights, of which only the proportions count."""
+
+    values: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether some rows weigh more than others."""
+        return bool((self.weights != self.weights[:1]).any())
+
+    def counted(self, number: int) -> str:
+        """Return "3 rows", or "3 weighted rows"."""
+        return counted(number, "weighted row" if self.is_weighted else "row")
 
 
 def knowledge_base(model: RuleClassifier) -> KnowledgeBase:
@@ -34,11 +54,21 @@ def feature_index(base: KnowledgeBase, feature: str | int) -> int:
     return position
 
 
-def class_indices(base: KnowledgeBase, y: Any, n_rows: int) -> np.ndarray:
-    """Return each row's index into the model's classes; without `y`, all rows are one group."""
-    if y is None:
-        return np.zeros(n_rows, np.int64)
-    return targets.class_indices(base.classes, y, n_rows)
+def rows(
+    model: RuleClassifier, X: Any, y: Any, sample_weight: Any, features: Iterable[int] | None = None
+) -> Rows:
+    """Return the rows that have any weight. Without `y`, they are all of one class."""
+    values, classes = model.encode(X, features), model.knowledge_base_.classes
+    n_rows = len(values)
+    codes = np.zeros(n_rows, np.int64) if y is None else targets.class_indices(classes, y, n_rows)
+    weights = checked_weights(sample_weight, n_rows)
+    found = Rows(values, codes, weights / weights.max())
+    return found if weights.all() else Rows(*(part[weights > 0] for part in found))
+
+
+def in_class_order(model: RuleClassifier, codes: np.ndarray) -> list[int]:
+    """Return the classes among these indices, in the order in which plots list them."""
+    return [code for code in model.fitted_.class_order if code in codes]
 
 
 def class_colours(model: RuleClassifier) -> np.ndarray:
@@ -75,10 +105,9 @@ def unused_labels(base: KnowledgeBase, feature: int) -> list[AnyCondition]:
     return [Condition(feature, (k,)) for k in range(len(partition.labels)) if k not in anchors]
 
 
-def numeric_view(
-    base: KnowledgeBase, feature: int, column: np.ndarray, groups: np.ndarray
-) -> tuple[float, float]:
+def numeric_view(base: KnowledgeBase, feature: int, rows: Rows) -> tuple[float, float]:
     """Return axis limits that hold the rows and the conditions' corners, but no far outliers."""
+    column = rows.values[:, feature]
     partition, known = base.partitions[feature], ~np.isnan(column)
     ends = [
         corner
@@ -86,7 +115,7 @@ def numeric_view(
         for corner in condition.corners(partition) or ()
         if isfinite(corner)
     ]
-    column, groups = column[known], groups[known]
+    column, groups = column[known], rows.y[known]
     # Each class has its own bulk, because a rare class often lies in the others' tail.
     bulk = [
         end
@@ -113,13 +142,11 @@ def named_categories(base: KnowledgeBase, feature: int) -> set[int]:
     return named
 
 
-def shown_categories(
-    base: KnowledgeBase, feature: int, column: np.ndarray, limit: int
-) -> list[int]:
+def shown_categories(base: KnowledgeBase, feature: int, rows: Rows, limit: int) -> list[int]:
     """Return up to `limit` codes: those that rules name, then the commonest. An order is kept."""
     partition, named = base.partitions[feature], named_categories(base, feature)
-    count = len(partition.labels)
-    sizes = np.bincount(column[column >= 0].astype(np.int64), minlength=count)
+    count, column = len(partition.labels), rows.values[:, feature]
+    sizes = np.bincount(column[column >= 0].astype(np.int64), rows.weights[column >= 0], count)
     shown = sorted(range(count), key=lambda code: (code not in named, -sizes[code]))[:limit]
     return sorted(shown) if partition.ordered else shown
 

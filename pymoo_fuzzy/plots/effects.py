@@ -13,6 +13,7 @@ from pymoo_fuzzy.fuzzy.what_if import bends, probabilities_with
 from pymoo_fuzzy.limits import MAX_CATEGORIES
 from pymoo_fuzzy.model.operating_point import positive_class
 from pymoo_fuzzy.plots import _inputs, _style
+from pymoo_fuzzy.plots._inputs import Rows
 from pymoo_fuzzy.plots._style import FAINT, INK, MUTED, SMALL, wrapped
 
 _MAX_ROWS, _MAX_FEATURES, _MAX_BARS = 300, 20, 20
@@ -29,7 +30,12 @@ class _Effect(NamedTuple):
 
 
 def plot_effects(
-    model: RuleClassifier, X: Any, pos_label: Any = None, ax: Axes | None = None
+    model: RuleClassifier,
+    X: Any,
+    pos_label: Any = None,
+    ax: Axes | None = None,
+    *,
+    sample_weight: Any = None,
 ) -> Axes:
     """Plot the least and the greatest mean risk that each feature can bring about, widest first.
 
@@ -45,6 +51,8 @@ def plot_effects(
         The class whose risk is shown; by default the operating point's, or else the rarest.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
+    sample_weight : array-like of shape (n_samples,), optional
+        The means and the percentiles follow these weights.
 
     Returns
     -------
@@ -54,9 +62,9 @@ def plot_effects(
         _inputs.knowledge_base(model),
         positive_class(model.fitted_.model, pos_label),
     )
-    values = model.encode(X)
+    rows = _inputs.rows(model, X, None, sample_weight)
     features = _inputs.ranked_features(base, _inputs.rule_strengths(model))[:_MAX_FEATURES]
-    effects = {f: _effect(base, values, f, class_index) for f in features}
+    effects = {f: _effect(base, rows, f, class_index) for f in features}
     features.sort(key=lambda feature: -np.ptp(effects[feature].risks))
     names = [wrapped(base.partitions[feature].name, 28, 4) for feature in features]
     room = np.array([max(name.count("\n"), 1) + 1.5 for name in names])
@@ -68,7 +76,7 @@ def plot_effects(
     colour = _inputs.class_colours(model)[class_index]
     for feature, place in zip(features, places, strict=True):
         _draw_range(ax, effects[feature], place, colour)
-    ax.axvline(_mean_risk(base, values, class_index), color=MUTED, linewidth=0.8, linestyle="--")
+    ax.axvline(_mean_risk(base, rows, class_index), color=MUTED, linewidth=0.8, linestyle="--")
     ax.set_yticks(places, names)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
@@ -77,14 +85,20 @@ def plot_effects(
     # The words beside the ends need room, but a risk axis has no ticks outside 0% to 100%.
     ax.margins(x=0.36)
     ax.set_xticks([tick for tick in ax.get_xticks()[1:-1] if 0 <= tick <= 1])
-    notes = [_averaging_note(values), "Each bar names the values at its two ends."]
+    notes = [_averaging_note(rows), "Each bar names the values at its two ends."]
     if hidden := len(base.used_features) - len(features):
         notes.append(f"Not shown: {counted(hidden, 'more feature')}, in the weakest rules.")
     return _style.finish(ax, "Each feature's effect on risk", notes)
 
 
 def plot_effect(
-    model: RuleClassifier, feature: str | int, X: Any, pos_label: Any = None, ax: Axes | None = None
+    model: RuleClassifier,
+    feature: str | int,
+    X: Any,
+    pos_label: Any = None,
+    ax: Axes | None = None,
+    *,
+    sample_weight: Any = None,
 ) -> Axes:
     """Plot the mean risk for each value of one feature.
 
@@ -93,7 +107,7 @@ def plot_effect(
     model : fitted classifier
     feature : str or int
         A name, or a position.
-    X, pos_label, ax
+    X, pos_label, ax, sample_weight
         As in `plot_effects`.
 
     Returns
@@ -105,12 +119,13 @@ def plot_effect(
         positive_class(model.fitted_.model, pos_label),
     )
     index = _inputs.feature_index(base, feature)
-    partition, values = base.partitions[index], model.encode(X, {index, *base.used_features})
+    partition = base.partitions[index]
+    rows = _inputs.rows(model, X, None, sample_weight, {index, *base.used_features})
     effect, colour = (
-        _effect(base, values, index, class_index, _MAX_BARS),
+        _effect(base, rows, index, class_index, _MAX_BARS),
         _inputs.class_colours(model)[class_index],
     )
-    usual, notes = _mean_risk(base, values, class_index), [_averaging_note(values)]
+    usual, notes = _mean_risk(base, rows, class_index), [_averaging_note(rows)]
     if partition.numeric:
         ax = _style.prepare(ax, 6.8, 3.8)
         ax.plot(effect.values, effect.risks, color=colour, linewidth=1.8)
@@ -134,44 +149,53 @@ def plot_effect(
     return _style.finish(ax, f"The effect of {partition.name} on risk", notes)
 
 
-def _sample(values: np.ndarray) -> np.ndarray:
-    size = min(len(values), _MAX_ROWS)
-    return values[np.random.default_rng(0).choice(len(values), size, replace=False)]
+def _sample(rows: Rows) -> Rows:
+    """Return the rows, or of too many a sample in which each has a chance by its weight."""
+    if len(rows.y) <= _MAX_ROWS:
+        return rows
+    order = np.random.default_rng(0).permutation(len(rows.y))
+    mass = rows.weights[order].cumsum()
+    drawn = order[mass.searchsorted((np.arange(_MAX_ROWS) + 0.5) / _MAX_ROWS * mass[-1])]
+    return Rows(rows.values[drawn], rows.y[drawn], np.ones(_MAX_ROWS))
 
 
-def _mean_risk(base: KnowledgeBase, values: np.ndarray, class_index: int) -> float:
-    return float(base.risks(base.probabilities(_sample(values)))[:, class_index].mean())
+def _mean_risk(base: KnowledgeBase, rows: Rows, class_index: int) -> float:
+    values, _, weights = _sample(rows)
+    return float(
+        np.average(base.risks(base.probabilities(values))[:, class_index], weights=weights)
+    )
 
 
 def _effect(
     base: KnowledgeBase,
-    values: np.ndarray,
+    rows: Rows,
     feature: int,
     class_index: int,
     max_categories: int = MAX_CATEGORIES,
 ) -> _Effect:
-    partition, column = base.partitions[feature], values[:, feature]
+    partition, column = base.partitions[feature], rows.values[:, feature]
     if partition.numeric:
-        points = _usual_numbers(column[~np.isnan(column)], bends(base, feature))
+        is_known = ~np.isnan(column)
+        points = _usual_numbers(column[is_known], rows.weights[is_known], bends(base, feature))
         names = [number_text(point, max(len(f"{abs(point):.0f}"), 4)) for point in points]
     else:
-        codes = _inputs.shown_categories(base, feature, column, max_categories)
+        codes = _inputs.shown_categories(base, feature, rows, max_categories)
         points, names = [float(code) for code in codes], [partition.labels[code] for code in codes]
     if not points or any(c.asks_if_missing for c in _inputs.conditions_on(base, feature)):
         points, names = [*points, np.nan], [*names, "(missing)"]
-    settings = np.array(points, float)
-    risks = base.risks(probabilities_with(base, _sample(values), [feature], settings))
-    means = risks[:, class_index].reshape(len(points), -1).mean(axis=1)
+    settings, sample = np.array(points, float), _sample(rows)
+    risks = base.risks(probabilities_with(base, sample.values, [feature], settings))
+    means = np.average(risks[:, class_index].reshape(len(points), -1), 1, sample.weights)
     return _Effect(settings, names, means, partition.ordered)
 
 
-def _usual_numbers(known: np.ndarray, corners: list[float]) -> list[float]:
+def _usual_numbers(known: np.ndarray, weights: np.ndarray, corners: list[float]) -> list[float]:
     """Return percentiles of the known values, and the corners that lie among them."""
     if not len(known):
         return corners
     if not (known % 1).any():
         corners = [*np.floor(corners), *np.ceil(corners)]
-    usual = np.percentile(known, _PERCENTILES, method="nearest").tolist()
+    usual = np.percentile(known, _PERCENTILES, method="inverted_cdf", weights=weights).tolist()
     if usual[0] == usual[-1]:  # nearly all rows have one value, so the others are what matters
         usual = [known.min(), usual[0], known.max()]
     return sorted({*usual, *(corner for corner in corners if usual[0] < corner < usual[-1])})
@@ -214,6 +238,6 @@ def _name_risk_axis(axis: Axis, base: KnowledgeBase, class_index: int) -> None:
     axis.grid(color=FAINT)
 
 
-def _averaging_note(values: np.ndarray) -> str:
-    rows = counted(min(len(values), _MAX_ROWS), "row")
-    return f"The mean over {rows}, if all had that value. Dashed: with their own values."
+def _averaging_note(rows: Rows) -> str:
+    averaged = rows.counted(min(len(rows.y), _MAX_ROWS))
+    return f"The mean over {averaged}, if all had that value. Dashed: with their own values."

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from pymoo_fuzzy.estimators import explanation_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.validation_text import decision_in_words
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import SMALL, wrapped
 
@@ -60,11 +61,14 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
     ax.tick_params(axis="y", length=0)
 
     margins = why.margins.iloc[0], why.average_margins.iloc[0]
+    lines = explanation_text.decision_lines(
+        base, why.probabilities.to_numpy()[0], why.risks.to_numpy()[0]
+    )
+    # A class-weighted probability beside the risk would give one class two percentages.
+    risk = lines[:1] if base.threshold else [lines[-1], decision_in_words(model.fitted_)]
     notes = [
         explanation_text.margin_line(base, predicted, rival, *margins),
-        *explanation_text.decision_lines(
-            base, why.probabilities.to_numpy()[0], why.risks.to_numpy()[0]
-        ),
+        *risk,
         *explanation_text.note_lines(why.notes.iloc[0]),
     ]
     if not why.rules["contribution"].any():

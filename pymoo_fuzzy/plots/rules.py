@@ -48,7 +48,7 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
         ax.set_axis_off()
         return _style.finish(ax, f"No rules: {base.target} is always {base.default_class}")
     strengths = _inputs.rule_strengths(model)
-    shown = _strongest(base, strengths)
+    shown = _strongest(base, strengths, model.fitted_.class_order)
     part = base.with_rules(base.rules[index] for index in shown)
     features = _inputs.ranked_features(part, strengths[shown])[:_MAX_FEATURES]
     names = [wrapped(base.partitions[feature].name, 28, 4) for feature in features]
@@ -71,7 +71,7 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
     for (row, _), text in words.items():
         heights[row] = max(heights[row], text.count("\n") + 2.6)
     middles = heights.cumsum() - heights / 2
-    classes, colours = np.unique(part.consequents), _inputs.class_colours(model)
+    classes, colours = _inputs.in_class_order(model, part.consequents), _inputs.class_colours(model)
     legend_names = [wrapped(base.classes[k], _style.LEGEND_LETTERS, 3) for k in classes]
     beside = 0.065 * (longest_line(names) + longest_line(legend_names)) + 1
     height = max(_LINE_INCHES * heights.sum(), 0.18 * len(classes))
@@ -123,14 +123,14 @@ def _captions(base: KnowledgeBase, shown: KnowledgeBase, n_features: int) -> tup
     return title, notes
 
 
-def _strongest(base: KnowledgeBase, strengths: np.ndarray) -> list[int]:
+def _strongest(base: KnowledgeBase, strengths: np.ndarray, order: tuple[int, ...]) -> list[int]:
     """Return the rules to show, by class. Taking turns keeps a rare class in the picture."""
     taken, turns = Counter[int](), {}
     for index in np.argsort(-strengths, kind="stable").tolist():
         turns[index] = taken[base.rules[index].consequent]
         taken[base.rules[index].consequent] += 1
     shown = sorted(turns, key=lambda index: turns[index])[:_MAX_RULES]
-    return sorted(shown, key=lambda index: (base.rules[index].consequent, index))
+    return sorted(shown, key=lambda index: (order.index(base.rules[index].consequent), index))
 
 
 def _cell_text(words: str, letters: int) -> str:

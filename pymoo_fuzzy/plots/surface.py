@@ -10,12 +10,13 @@ from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from scipy.ndimage import distance_transform_edt
 
-from pymoo_fuzzy._utils.text import counted, number_text
+from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.what_if import probabilities_with
 from pymoo_fuzzy.plots import _inputs, _style
+from pymoo_fuzzy.plots._inputs import Rows
 from pymoo_fuzzy.plots._style import INK, SMALL, Entry, shortened, wrapped
 
 _CELLS, _MAX_CATEGORIES, _MAX_POINTS, _MAX_HELD_NAMES = 200, 15, 1500, 6
@@ -37,6 +38,8 @@ def plot_surface(
     y: Any = None,
     features: Sequence[str | int] | None = None,
     ax: Axes | None = None,
+    *,
+    sample_weight: Any = None,
 ) -> Axes:
     """Plot the predicted class over two features, deeper in colour where it is more probable.
 
@@ -52,6 +55,8 @@ def plot_surface(
         By default, the two whose rules have the most weight × coverage.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
+    sample_weight : array-like of shape (n_samples,), optional
+        The held values and the points' sizes follow these weights.
 
     Returns
     -------
@@ -60,11 +65,10 @@ def plot_surface(
     base = _inputs.knowledge_base(model)
     ranked = _inputs.ranked_features(base, _inputs.rule_strengths(model))
     pair = _pair(base, ranked, features)
-    values = model.encode(X, {*pair, *ranked})
-    classes = _inputs.class_indices(base, y, len(values))
-    held = {f: _typical(base.partitions[f], values[:, f]) for f in ranked if f not in pair}
+    rows = _inputs.rows(model, X, y, sample_weight, {*pair, *ranked})
+    held = {f: _typical(base, f, rows) for f in ranked if f not in pair}
     rng = np.random.default_rng(0)
-    across, up = (_side(base, f, values[:, f], classes, rng) for f in pair)
+    across, up = (_side(base, f, rows, rng) for f in pair)
     probabilities = _probabilities(base, held, pair, across, up)
 
     ax = _style.prepare(ax, 7.4 + 1.2 * bool(up.names), 5.6 + 0.6 * bool(across.names))
@@ -78,15 +82,15 @@ def plot_surface(
         _name_regions(ax, base, best, across, up)
     notes = [_held_note(base, held)]
     if y is not None:
-        notes.append(_draw_rows(ax, across, up, classes, colours, rng))
+        notes.append(_draw_rows(ax, across, up, rows, colours, rng))
     for axis, side, feature in ((ax.xaxis, across, pair[0]), (ax.yaxis, up, pair[1])):
         _name_axis(axis, side, base.partitions[feature])
     for text in ax.get_xticklabels() if across.names else ():
         text.set(rotation=35, ha="right")
     ax.set(xlim=across.edges[[0, -1]], ylim=up.edges[[0, -1]])
     legend: list[Entry] = [
-        (Line2D([], [], color=colours[k], marker=_marker(k), ls="none"), name)
-        for k, name in enumerate(base.classes)
+        (Line2D([], [], color=colours[k], marker=_marker(k), ls="none"), base.classes[k])
+        for k in model.fitted_.class_order
     ]
     return _style.finish(ax, f"Predicted {base.target}", notes, legend)
 
@@ -106,27 +110,22 @@ def _pair(
     return pair
 
 
-def _typical(partition: Partition, column: np.ndarray) -> float:
-    known = column[~np.isnan(column)]
-    if 2 * len(known) < len(column):
+def _typical(base: KnowledgeBase, feature: int, rows: Rows) -> float:
+    is_known = ~np.isnan(rows.values[:, feature])
+    known, weights = rows.values[is_known, feature], rows.weights[is_known]
+    if 2 * weights.sum() < rows.weights.sum():
         return np.nan
-    if partition.numeric:
-        return float(np.median(known))
-    return float(pd.Series(known).mode().iloc[0])
+    if base.partitions[feature].numeric:
+        return float(np.quantile(known, 0.5, method="inverted_cdf", weights=weights))
+    return float(pd.Series(weights).groupby(known).sum().idxmax())
 
 
-def _side(
-    base: KnowledgeBase,
-    feature: int,
-    column: np.ndarray,
-    classes: np.ndarray,
-    rng: np.random.Generator,
-) -> _Side:
-    partition = base.partitions[feature]
+def _side(base: KnowledgeBase, feature: int, rows: Rows, rng: np.random.Generator) -> _Side:
+    partition, column = base.partitions[feature], rows.values[:, feature]
     if partition.numeric:
-        edges = np.linspace(*_inputs.numeric_view(base, feature, column, classes), _CELLS + 1)
+        edges = np.linspace(*_inputs.numeric_view(base, feature, rows), _CELLS + 1)
         return _Side(edges, (edges[1:] + edges[:-1]) / 2, column, [])
-    codes = _inputs.shown_categories(base, feature, column, _MAX_CATEGORIES)
+    codes = _inputs.shown_categories(base, feature, rows, _MAX_CATEGORIES)
     names, cells = [partition.labels[code] for code in codes], np.array(codes, float)
     if np.isnan(column).any():
         names, cells = [*names, "(missing)"], np.append(cells, np.nan)
@@ -151,25 +150,27 @@ def _draw_rows(
     ax: Axes,
     across: _Side,
     up: _Side,
-    classes: np.ndarray,
+    rows: Rows,
     colours: np.ndarray,
     rng: np.random.Generator,
 ) -> str:
     inside = [(s.places >= s.edges[0]) & (s.places <= s.edges[-1]) for s in (across, up)]
-    visible, sizes = inside[0] & inside[1], np.bincount(classes)
+    visible, sizes = inside[0] & inside[1], np.bincount(rows.y)
+    areas = 14 * np.clip(rows.weights / rows.weights.mean(), 0.25, 8)
     present = np.flatnonzero(sizes)
     quota = _MAX_POINTS if visible.sum() <= _MAX_POINTS else _MAX_POINTS // len(present)
     drawn = 0
     # The rarest class goes on top.
     for k in present[np.argsort(-sizes[present], kind="stable")]:
-        rows = np.flatnonzero(visible & (classes == k))
-        rows = rng.choice(rows, min(quota, len(rows)), replace=False)
+        own = np.flatnonzero(visible & (rows.y == k))
+        own = rng.choice(own, min(quota, len(own)), replace=False)
         look = {"color": colours[k], "edgecolors": "white", "linewidths": 0.3}
-        ax.scatter(across.places[rows], up.places[rows], 14, marker=_marker(k), **look)
-        drawn += len(rows)
-    note = f"Points are {drawn:,} of {counted(len(classes), 'row')}"
+        ax.scatter(across.places[own], up.places[own], areas[own], marker=_marker(k), **look)
+        drawn += len(own)
+    note = f"Points are {drawn:,} of {rows.counted(len(rows.y))}"
+    note += ", the heavier drawn larger" * rows.is_weighted
     note += f", at most {quota:,} of each class" * bool(drawn < visible.sum())
-    hidden = len(classes) - int(visible.sum())
+    hidden = len(rows.y) - int(visible.sum())
     return note + f"; outside the picture: {hidden:,}" * bool(hidden) + "."
 
 

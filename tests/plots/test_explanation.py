@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,6 +38,14 @@ def test_a_feature_against_has_the_rivals_colour_and_the_title_follows_the_opera
     colours = [to_hex(bar.get_facecolor()).upper() for bar in ax.containers[0]]
     assert colours == [RED, RED, BLUE]
     assert list(bars(ax))[-1] == "a_b% = 1"
+
+
+def test_the_only_percentages_are_the_risks(learned, table, ax, words):
+    row = table[0].iloc[[7]]
+    shown = re.findall(r"([\d.]+)% for", words(plot_explanation(learned, row, ax)))
+    assert "Risk" in words(ax)
+    assert "probability" not in words(ax)
+    assert len(shown) == 2
 
 
 def test_many_features_are_summed_and_counted(ax):
