@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 
-from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, PittsburghClassifier, load_model
+from pymoo_fuzzy.objectives import equal_opportunity_gap, false_positive_rate
 from pymoo_fuzzy.report import html_report
 
 NAMES = ["<script>a</script>", '"><img src=x> $\\bad{$']
@@ -127,6 +128,44 @@ def test_only_other_rows_are_held_out_evidence(table):
     assert page.after("Fit to the training rows", 1) == ["Scores on the training rows"]
     with pytest.raises(ValueError, match="of this model at this threshold"):
         html_report(chi.with_threshold(risk=0.1), X, y, validation=held_out)
+
+
+def test_weights_are_named_and_drawn_and_rows_are_real(table):
+    X, y = table[0].iloc[:, :1], table[1]
+    weights = np.random.default_rng(0).lognormal(0, 1.5, 200)
+    chi = ChiClassifier().fit(X, y, sample_weight=weights)
+    page, plain = (Page(html_report(chi, X, y, sample_weight=w)) for w in (weights, None))
+    share = np.average(y == "<b>", weights=weights)
+    assert page.after("Training rows", 1)[0].startswith(
+        f"200: 50 of <b> ({share:.1%} of the weight)"
+    )
+    assert "50 of <b>, 150 of a & b" in str(chi.audit())
+    assert "had weights" in str(chi.audit())
+    same = [a["alt"] for a, b in zip(page.images, plain.images, strict=True) if a == b]
+    assert same == [f"{chi.knowledge_base_.n_rules} rules for </title><i>"]
+
+
+def test_constraints_are_named_and_measured(table, tmp_path):
+    def few_alarms(batch):
+        return false_positive_rate(batch) - 0.2
+
+    X, y = table[0].assign(group=np.arange(200) % 2 == 0), table[1]
+    gap = equal_opportunity_gap("group")
+    model = PittsburghClassifier(
+        constraints=[few_alarms, lambda batch: gap(batch) - 0.9],
+        exclude=["group"],
+        termination=("n_gen", 3),
+        random_state=0,
+    ).fit(X[:100], y[:100])
+    page = Page(html_report(model, X[NAMES][100:], y[100:]))
+    rate = np.mean(model.predict(X[100:])[y[100:] != "<b>"] == "<b>")
+    assert "Constraints on held-out rows" in page.texts
+    assert float(page.after("few_alarms", 1)[0]) == pytest.approx(rate - 0.2, abs=1e-3)
+    assert "needs the column 'group'" in page.after("constraints[1]", 2)[1]
+    assert "constraints=[few_alarms, lambda]" in page.after("Settings", 1)[0]
+    model.save(tmp_path / "m.json")
+    loaded = Page(html_report(load_model(tmp_path / "m.json"), X, y))
+    assert "few_alarms, constraints[1]" in loaded.after("Constraints", 1)[0]
 
 
 def test_bad_input_is_named(table):

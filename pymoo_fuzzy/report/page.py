@@ -1,24 +1,34 @@
 """One self-contained HTML page about a fitted classifier."""
 
+import re
+from functools import partial
 from numbers import Integral
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from sklearn.base import BaseEstimator
 
 from pymoo_fuzzy import plots
 from pymoo_fuzzy._utils.sections import Section, figure_text
 from pymoo_fuzzy._utils.text import class_text, counted
 from pymoo_fuzzy.data.tables import as_table
 from pymoo_fuzzy.data.targets import class_indices
+from pymoo_fuzzy.estimators.audit import Audit, is_weighted
 from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.constraint_text import constraint_sections
 from pymoo_fuzzy.estimators.stability import Stability
 from pymoo_fuzzy.estimators.validation import Validation
 from pymoo_fuzzy.estimators.validation_text import CALIBRATION, decision_in_words
 from pymoo_fuzzy.plots import _inputs
-from pymoo_fuzzy.report.pictures import Picture, draw, plot_calibration, search_pictures
+from pymoo_fuzzy.report.pictures import draw, plot_calibration, search_pictures
 
 _MAX_FEATURES_DRAWN = 6
+_MAX_SETTINGS_LETTERS = 5_000
+# Python's words for a function or an object, whose address differs from run to run.
+_ADDRESSED = re.compile(
+    r"<(?:function )?(?:(?:\w+|<locals>)\.)*(\w+)(?: object)? at 0x[0-9a-fA-F]+>"
+)
 _templates = Environment(
     loader=PackageLoader("pymoo_fuzzy.report", "."),
     autoescape=True,
@@ -38,6 +48,7 @@ def html_report(
     validation: Validation | None = None,
     stability: Stability | None = None,
     scores_note: str = "",
+    sample_weight: Any = None,
 ) -> str:
     """Return a page for a reviewer: the rules, the held-out evidence and each feature's effect.
 
@@ -48,7 +59,7 @@ def html_report(
     model : fitted classifier
     X, y
         The rows for the pictures, one of which shows some of them as points. They may be the
-        training rows, so they are never scored.
+        training rows, so only the model's constraints are measured on them.
     scores : DataFrame, optional
         Cross-validated scores: one row for each fold, one column for each measure.
     validation : Validation, optional
@@ -57,13 +68,19 @@ def html_report(
         What `model.stability` returned.
     scores_note : str, optional
         A sentence on `scores`, such as how the folds were made.
+    sample_weight : array-like of shape (n_samples,), optional
+        The weights of `X`.
 
     Returns
     -------
     str
     """
     base = _inputs.knowledge_base(model)
-    n_rows = len(class_indices(base.classes, y, len(as_table(X))))
+    class_indices(base.classes, y, len(as_table(X)))  # the plots would do without y
+    rows, draw_rows = (
+        _inputs.rows(model, X, y, sample_weight),
+        partial(draw, sample_weight=sample_weight),
+    )
     for name, result, kind in [
         ("validation", validation, Validation),
         ("stability", stability, Stability),
@@ -76,40 +93,43 @@ def html_report(
     sections = validation.sections() if validation else []
     # The scores and the calibration come before the features' effects, and the longer tables after.
     n_leading = [section.title for section in sections].index(CALIBRATION) + 1 if sections else 0
-    sizes = model.fitted_.model.class_sizes
+    pos_label, assessed = validation and validation.pos_label, model.fitted_.model
+    shares = assessed.class_sizes / assessed.class_sizes.sum()
     return _templates.get_template("page.html").render(
         base=base,
-        settings=" ".join(repr(model).split()),
+        settings=_settings(model),
         seed=_seed(model),
         version=model.fitted_.fitted_by,
-        n_training=sizes.sum(),
+        n_training=assessed.class_rows.sum(),
         class_sizes=[
-            (c, n, figure_text(n / sizes.sum())) for c, n in zip(base.classes, sizes, strict=True)
+            (base.classes[k], assessed.class_rows[k], figure_text(shares[k]))
+            for k in model.fitted_.class_order
         ],
+        is_weighted=is_weighted(assessed),
         decision=decision_in_words(model.fitted_),
-        audit=model.audit().to_html(),
+        audit=Audit(assessed, model.fitted_.class_order).to_html(),
+        constraints=constraint_sections(model, X, y, sample_weight),
         held_out=validation and validation.held_out,
         leading=sections[:n_leading],
         details=sections[n_leading:],
         calibration=validation and draw(plot_calibration, validation),
         folds=None if scores is None else _fold_scores(scores, scores_note),
         stability=stability,
-        n_rows=n_rows,
+        rows=rows.counted(len(rows.y)),
         n_features=len(features),
-        effects=_effect_pictures(model, X, drawn, validation),
+        effects=drawn and draw_rows(plots.plot_effects, model, X, pos_label),
+        curves=[draw_rows(plots.plot_effect, model, feature, X, pos_label) for feature in drawn],
         rules=base.rules and draw(plots.plot_rules, model),
-        labels=[draw(plots.plot_labels, model, feature, X, y) for feature in drawn],
-        surface=len(features) > 1 and draw(plots.plot_surface, model, X, y),
+        labels=[draw_rows(plots.plot_labels, model, feature, X, y) for feature in drawn],
+        surface=len(features) > 1 and draw_rows(plots.plot_surface, model, X, y),
         search=search_pictures(model),
     )
 
 
-def _effect_pictures(
-    model: RuleClassifier, X: Any, features: list[int], validation: Validation | None
-) -> list[Picture]:
-    pos_label = None if validation is None else validation.pos_label
-    curves = [draw(plots.plot_effect, model, feature, X, pos_label) for feature in features]
-    return [draw(plots.plot_effects, model, X, pos_label), *curves] if features else []
+def _settings(model: RuleClassifier) -> str:
+    """Return the parameters, with functions and objects by name."""
+    text = " ".join(BaseEstimator.__repr__(model, N_CHAR_MAX=_MAX_SETTINGS_LETTERS).split())
+    return _ADDRESSED.sub(r"\1", text.replace("<lambda>", "lambda"))
 
 
 def _seed(model: RuleClassifier) -> int | None:

@@ -26,10 +26,10 @@ class Picture(NamedTuple):
     width: int
 
 
-def draw(plot: Callable[..., Axes], *arguments: Any) -> Picture:
+def draw(plot: Callable[..., Axes], *arguments: Any, **options: Any) -> Picture:
     """Return what a plot function draws."""
     figure, content = _style.ElasticFigure(dpi=_DPI, layout="constrained"), BytesIO()
-    ax = plot(*arguments, ax=figure.add_subplot())
+    ax = plot(*arguments, ax=figure.add_subplot(), **options)
     # `savefig` would draw the figure twice.
     FigureCanvasAgg(figure).print_png(content, metadata={"Software": None})
     return Picture(
