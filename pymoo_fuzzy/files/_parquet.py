@@ -1,5 +1,6 @@
 """Parquet files."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -55,6 +56,12 @@ def _load(path: Path, metadata: parquet.FileMetaData, expected: ExpectedColumns)
     if named := [name for name in frame.index.names if name is not None and name not in frame]:
         frame = frame.reset_index(named)
     table = pa.Table.from_pandas(frame.rename(columns=str), preserve_index=False)
+    # Impala and older Spark store text as bytes. Other bytes fail the cast, and stay as they are.
+    for place, field in enumerate(table.schema):
+        if field.type == pa.dictionary(pa.int32(), pa.binary()):
+            with suppress(pa.ArrowInvalid):
+                texts = table[place].cast(pa.dictionary(pa.int32(), pa.string()))
+                table = table.set_column(place, field.name, texts)
     # The columns that were not read keep their places, so that the last is still the last.
     for place, name in enumerate(names):
         if name in expected.dropped and name not in named:

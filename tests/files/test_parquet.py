@@ -81,3 +81,10 @@ def test_far_dates_in_sparks_format_keep_their_value(path):
     parquet.write_table(pa.table({"day": days}), path, **options)
     assert read_table(path)["day"].to_numpy().tolist() == days.tolist()
     assert read_table(path, verbatim=["day"])["day"][0].startswith("9999-12-31")
+
+
+def test_text_that_is_stored_as_bytes_is_text(path):
+    columns = {"hash": [b"\xff", b"\xfe"], "a": ["né".encode(), None], "class": [b"yes", b"no"]}
+    parquet.write_table(pa.table(columns), path)
+    X, y = read_dataset(path)
+    assert (list(y), X["a"][0], X["hash"][0]) == (["yes", "no"], "né", b"\xff")
