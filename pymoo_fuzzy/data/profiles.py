@@ -51,6 +51,11 @@ def bin_shares(
     return np.bincount(bins, counts, n_bins + 1) / counts.sum()
 
 
+def is_repeated(rows: TrainingSet) -> np.ndarray:
+    """Return which rows stand for more than one real row."""
+    return rows.counts > 1.5 * rows.units
+
+
 def profiles(real: TrainingSet, features: Sequence[int]) -> dict[int, Profile]:
     """Return the profile of each of these features."""
     lows, highs, _ = np.nan_to_num(column_extremes(real.values, features), posinf=0, neginf=0)

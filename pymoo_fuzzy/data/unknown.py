@@ -15,6 +15,7 @@ MISSING = "is missing"
 UNSEEN = "is a category not seen in training"
 RESPELLED = "is spelled otherwise than in training"
 FAR_OUTSIDE = "is far outside the training range"
+NO_RULE_FIRED = "no rule fired"
 
 _MAX_LISTED = 12
 _NO_EVIDENCE = "A gap or an unseen category is no evidence either way, unless a rule asks for gaps."
@@ -75,9 +76,13 @@ def warn_of(findings: Sequence[Finding], knowledge_base: KnowledgeBase) -> None:
     warnings.warn(message, UnknownValueWarning, stacklevel=4)
 
 
-def row_notes(findings: Sequence[Finding], n_rows: int) -> np.ndarray:
+def row_notes(findings: Sequence[Finding], base: KnowledgeBase, values: np.ndarray) -> np.ndarray:
     """Return each row's findings in words; for most rows, an empty string."""
-    notes = np.full(n_rows, "", dtype=object)
+    notes = np.full(len(values), "", dtype=object)
+    # Under log-odds, rules only mark departures from the baseline, so firing none is ordinary.
+    if not base.log_odds:
+        winners = base.engine.winners(values, np.zeros_like(base.consequents), 1, base.weights)
+        notes[winners[0] < 0] = NO_RULE_FIRED
     for name, problem, rows in findings:
         earlier = notes[rows]
         notes[rows] = np.where(earlier == "", "", earlier + "; ") + f"{name} {problem}"

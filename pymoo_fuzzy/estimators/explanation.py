@@ -58,9 +58,9 @@ class Explanation:
         As `predict_proba` and `predict_risk` give them.
     knowledge_base : KnowledgeBase
     notes : Series
-        Each row's gaps, unfamiliar categories and far-out values, in words.
+        As the classifier's `notes` gives them.
     findings : sequence of Finding
-        The same by column.
+        The gaps, unfamiliar categories and far-out values, by column.
     """
 
     def __init__(
@@ -139,7 +139,7 @@ class Explanation:
 
     @cached_property
     def notes(self) -> pd.Series:
-        return pd.Series(row_notes(self.findings, len(self._index)), self._index)
+        return pd.Series(row_notes(self.findings, self.knowledge_base, self._values), self._index)
 
     def reasons(self, n: int = 3) -> pd.DataFrame:
         """Return each row's `n` features with the largest shares towards its class.

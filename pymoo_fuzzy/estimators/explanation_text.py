@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pymoo_fuzzy._utils.text import class_text, counted, digits_apart, name_text, number_text
+from pymoo_fuzzy.data.unknown import NO_RULE_FIRED
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import describe_condition
@@ -138,10 +139,10 @@ def decision_lines(base: KnowledgeBase, probabilities: np.ndarray, risks: np.nda
 
 def note_lines(note: str) -> list[str]:
     """Return a line with the first of a row's notes, if it has any."""
-    notes = note.split("; ")
+    notes = [part for part in note.split("; ") if part not in ("", NO_RULE_FIRED)]  # see NO_RULE
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"and {len(notes) - _MAX_NOTES:,} more"]
-    return [f"Note: {'; '.join(notes)}."] if note else []
+    return [f"Note: {'; '.join(notes)}."] if notes else []
 
 
 def _reason_lines(

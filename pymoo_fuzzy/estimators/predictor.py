@@ -37,9 +37,12 @@ class Predictor:
         return self.knowledge_base_.risks(probabilities)
 
     def notes(self, X: Any) -> np.ndarray:
-        """Return, in words, each row's gaps, unfamiliar categories and far-out values."""
+        """Return, in words, each row's gaps, unfamiliar categories and far-out values.
+
+        Where rules vote, the note also says if no rule fired.
+        """
         values, findings = self._checked_rows(X)
-        return row_notes(findings, len(values))
+        return row_notes(findings, self.knowledge_base_, values)
 
     def encode(self, X: Any, features: Iterable[int] | None = None) -> np.ndarray:
         """Return rows as the methods of `knowledge_base_` take them.

@@ -8,6 +8,7 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rounding import printed
 from pymoo_fuzzy.fuzzy.rules import Condition
 from pymoo_fuzzy.fuzzy.weights import Batch, softmax_regression
+from pymoo_fuzzy.model.held_out_votes import held_out_votes
 
 # A ridge that holds the slopes where they are put.
 _FIXED = 1e12
@@ -21,6 +22,8 @@ def fit_risk(
 ) -> RiskMap:
     """Return the map that fits the real `rows`, to the digits that are printed."""
     sizes, log_odds = rows.class_sizes, knowledge_base.log_odds
+    if not log_odds:
+        probabilities = held_out_votes(knowledge_base, rows)
     batch = Batch(risk_inputs(probabilities, log_odds), rows.y, rows.counts)
     start = np.log(sizes / sizes.max()) if rows.class_weight == "balanced" else np.zeros(len(sizes))
     slope = _slope_for_new_rows(knowledge_base, batch, start) if log_odds else 1.0

@@ -59,7 +59,9 @@ def test_risks_average_to_the_real_class_rates(estimator, loans):
     X, y = loans
     risks = estimator.fit(X, y).predict_risk(X)
     np.testing.assert_allclose(risks.sum(axis=1), 1)
-    assert risks[:, 0].mean() == pytest.approx((y == "bad").mean(), abs=0.003)
+    # The risks of votes are fitted to held-out votes, not to these.
+    tolerance = 0.003 if estimator.knowledge_base_.log_odds else 0.01
+    assert risks[:, 0].mean() == pytest.approx((y == "bad").mean(), abs=tolerance)
 
 
 def test_a_second_fit_equals_a_fresh_one_and_a_failed_one_changes_nothing(estimator, loans):
