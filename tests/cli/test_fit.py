@@ -147,6 +147,7 @@ def test_folds_deal_out_the_rows_behind_a_count(table, run):
     Path("cells.csv").write_text(cells)
     out = run("fit cells.csv --weights n --cv 5 --out m.json")
     assert "balanced accuracy  0.800" in out
+    assert "2,000 rows" in run("validate m.json cells.csv --weights n")
 
 
 @pytest.mark.parametrize(
@@ -157,3 +158,11 @@ def test_a_bad_weight_is_named(cell, message, table, run):
     Path("w.csv").write_text(f"w,x,y\n1,1,a\n{cell},2,b\n")
     assert message in run("fit w.csv --weights w --out m.json", code=1)
     assert "needs weights" in run("fit loans.csv --weight-kind counts --out m.json", code=1)
+
+
+def test_the_report_gets_the_weights(table, run, monkeypatch):
+    monkeypatch.setattr("pymoo_fuzzy.report.html_report", lambda *_, **k: str(k["sample_weight"]))
+    Path("w.csv").write_text("w,x,y\n0.5,1,a\n1.5,2,b\n")
+    for number, line in enumerate(["fit w.csv --out m.json", "validate m.json w.csv"]):
+        run(f"{line} --weights w --report {number}.html")
+        assert Path(f"{number}.html").read_text() == "[0.5 1.5]"

@@ -74,7 +74,7 @@ def run(options: Namespace) -> None:
         from pymoo_fuzzy.report import html_report
 
         files[options.report] = html_report(
-            model, X, y, scores, stability=stability, scores_note=note
+            model, X, y, scores, stability=stability, scores_note=note, sample_weight=weights
         )
     write_together(files)
     print(model.audit())

@@ -22,6 +22,8 @@ def run(options: Namespace) -> None:
     check_columns("--group", options.group, X.columns)
     groups = X[list(dict.fromkeys(options.group))]
     y = as_classes(model, X.pop(target))
+    if options.weights is not None and options.weights not in base.feature_names:
+        del X[options.weights]  # it would tell apart the equal rows that show a table of counts
     validation = model.validate(
         X,
         y,
@@ -33,5 +35,6 @@ def run(options: Namespace) -> None:
     if options.report:
         from pymoo_fuzzy.report import html_report
 
-        write_atomically(options.report, html_report(model, X, y, validation=validation))
+        page = html_report(model, X, y, validation=validation, sample_weight=weights)
+        write_atomically(options.report, page)
     print(validation)
