@@ -163,6 +163,8 @@ def test_constraints_are_named_and_measured(table, tmp_path):
     assert float(page.after("few_alarms", 1)[0]) == pytest.approx(rate - 0.2, abs=1e-3)
     assert "needs the column 'group'" in page.after("constraints[1]", 2)[1]
     assert "constraints=[few_alarms, lambda]" in page.after("Settings", 1)[0]
+    validated = html_report(model, X[:100], y[:100], validation=model.validate(X[100:], y[100:]))
+    assert Page(validated).after("few_alarms", 2) == page.after("few_alarms", 2)
     model.save(tmp_path / "m.json")
     loaded = Page(html_report(load_model(tmp_path / "m.json"), X, y))
     assert "few_alarms, constraints[1]" in loaded.after("Constraints", 1)[0]

@@ -23,6 +23,8 @@ def learn_classes(y: Any, n_rows: int | None = None) -> tuple[np.ndarray, np.nda
     has_gaps = isinstance(y, list | tuple) and pd.isna(np.asarray(y, dtype=object)).any()
     labels = np.asarray(y, dtype=object if has_gaps else None)
     labels = labels.astype(object) if labels.dtype.kind == "T" else labels
+    if labels.size and isinstance(labels.flat[0], bytes):  # as SciPy's ARFF reader gives them
+        labels = pd.Series(labels.ravel(), dtype=object).str.decode("utf-8").to_numpy(object)
     if labels.ndim != 1:
         labels = column_or_1d(labels, warn=True)
     if n_rows is not None and len(labels) != n_rows:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.model.assessment import balanced_accuracy
+from pymoo_fuzzy.objectives import Objective
+from pymoo_fuzzy.objectives.constraints import score_each
 from pymoo_fuzzy.problems import LateralTuningProblem, RuleGenerationProblem
 from pymoo_fuzzy.problems.monotonic import MonotonicCst
 from pymoo_fuzzy.problems.rule_generation import without_idle_rules
@@ -45,7 +48,13 @@ class IterativeLearner(Learner):
         data = self.preparation.prepare(X, y, sample_weight, rng)
         rules, runs = self._search(data, rng)
         rules, tuning_runs = self._weighed_and_tuned(rules, data, rng)
-        return Learned([*self._smaller_models(rules, data), rules], data, runs + tuning_runs)
+        smaller = self._smaller_models(rules, data)
+        is_feasible = (score_each(self.promises, smaller, data) <= 0).all(axis=1)
+        return Learned([*compress(smaller, is_feasible), rules], data, runs + tuning_runs)
+
+    @property
+    def promises(self) -> Sequence[Objective]:
+        return self.tuning.constraints if self.tuning else ()
 
     def reweigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         # Log-odds only mean something for the degrees that they were fitted to.

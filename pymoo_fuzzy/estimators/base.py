@@ -216,13 +216,15 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
             )
         return ()
 
-    def _held_out(self, X: Any, y: Any, sample_weight: Any = None) -> HeldOutRows:
+    def _held_out(
+        self, X: Any, y: Any, sample_weight: Any = None, kind: str | None = None
+    ) -> HeldOutRows:
         names = self.knowledge_base_.feature_names
         table = named_table(X, names, by_name=self._state().from_frame)
         places = {name: place for place, name in enumerate(table.columns)}
         columns = {f: table.iloc[:, places[name]] for f, name in enumerate(names) if name in places}
         codes = class_indices(self.knowledge_base_.classes, y, len(table))
-        weights = weigh_rows(X, codes, sample_weight, self._weight_kind())
+        weights = weigh_rows(X, codes, sample_weight, kind or self._weight_kind())
         return HeldOutRows(
             self.encode(X, columns),
             codes,

@@ -1,6 +1,6 @@
 """A model's constraints by name, each with its value on some rows."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pymoo_fuzzy._utils.sections import Section
 from pymoo_fuzzy._utils.text import number_text
@@ -11,12 +11,9 @@ from pymoo_fuzzy.model.saved_settings import unsaved_parameters
 from pymoo_fuzzy.objectives.base import name_of
 from pymoo_fuzzy.objectives.constraints import score_each
 
-if TYPE_CHECKING:
-    from pymoo_fuzzy.estimators.base import RuleClassifier
-
 
 def constraint_sections(
-    model: "RuleClassifier", X: Any, y: Any, sample_weight: Any
+    model: Any, X: Any, y: Any, sample_weight: Any, kind: str | None = None
 ) -> list[Section]:
     """Return a table of the constraints on the whole classifier, if it has any."""
     if unsaved_parameters(model):
@@ -26,7 +23,7 @@ def constraint_sections(
         return [Section("Constraints", note)] if names else []
     if not (constraints := model._promises()):
         return []
-    rows, assessed = model._held_out(X, y, sample_weight), model.fitted_.model
+    rows, assessed = model._held_out(X, y, sample_weight, kind), model.fitted_.model
     base, rare_class = assessed.knowledge_base, rarest_class(assessed.class_sizes)
     cells = [["constraint", "value", ""]]
     for index, constraint in enumerate(constraints):

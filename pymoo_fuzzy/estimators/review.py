@@ -55,7 +55,7 @@ class ReviewMixin(Predictor):
 
     def audit(self) -> Audit:
         """Return the rules with their statistics, and what each label means."""
-        return Audit(self._state().model)
+        return Audit(self._state().model, self.fitted_.class_order)
 
     def validate(
         self,
@@ -81,6 +81,7 @@ class ReviewMixin(Predictor):
         weight_kind : {"auto", "counts", "relative"}, optional
             What the weights mean. By default the model's own parameter says.
         """
+        from pymoo_fuzzy.estimators.constraint_text import constraint_sections
         from pymoo_fuzzy.estimators.validation import Validation, group_columns  # slow to import
 
         with threads(self._n_jobs()):
@@ -88,7 +89,8 @@ class ReviewMixin(Predictor):
             codes = class_indices(self.knowledge_base_.classes, y, len(values))
             weights = weigh_rows(X, codes, sample_weight, weight_kind or self._weight_kind())
             columns = group_columns(groups, X, len(values))
-            return Validation(self.fitted_, values, codes, weights, columns, pos_label)
+            constraints = constraint_sections(self, X, y, sample_weight, weights.kind)
+            return Validation(self.fitted_, values, codes, weights, columns, pos_label, constraints)
 
     def stability(
         self,

@@ -71,7 +71,8 @@ class Validation(Sectioned):
         y: np.ndarray,
         weights: RowWeights,
         groups: Mapping[str, pd.Series],
-        pos_label: Any = None,
+        pos_label: Any,
+        constraints: list[Section],
     ) -> None:
         model, base = fitted.model, fitted.model.knowledge_base
         if not (is_counted := weights.counts > 0).all():
@@ -85,7 +86,7 @@ class Validation(Sectioned):
         labels = [base.classes[code] for code in codes]
         outcomes = {k: Outcomes(y == k, risks[:, k], predicted == k, weights) for k in codes}
 
-        self.knowledge_base, self._fitted = base, fitted
+        self.knowledge_base, self._fitted, self._constraints = base, fitted, constraints
         self.pos_label, self.is_weighted = base.classes[positive], weights.kind == "relative"
         self.groups = _by_group(outcomes[positive], groups)
         self.classes = pd.DataFrame(
@@ -115,7 +116,7 @@ class Validation(Sectioned):
             warnings.warn(message, stacklevel=3)
 
     def sections(self) -> list[Section]:
-        return validation_sections(self, self._fitted)
+        return validation_sections(self, self._fitted, self._constraints)
 
 
 def group_columns(groups: Any, X: Any, n_rows: int) -> dict[str, pd.Series]:

@@ -29,10 +29,12 @@ _MEASURES = {
 }
 
 
-def validation_sections(found: "Validation", fitted: Fitted) -> list[Section]:
+def validation_sections(
+    found: "Validation", fitted: Fitted, constraints: list[Section]
+) -> list[Section]:
     """Return each table of a validation with a note on how to read it."""
     name = class_text(found.pos_label)
-    sections = [_scores(found, name), _confusion(found, fitted)]
+    sections = [_scores(found, name), *constraints, _confusion(found, fitted)]
     if len(found.classes) > 2:
         sections.append(_classes(found.classes))
     sections += [_calibration(found.calibration, name), _gains(found.gains, name)]

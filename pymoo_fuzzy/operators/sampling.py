@@ -72,7 +72,7 @@ def _downhill(problem: TuningProblem, count: int, algorithm: Algorithm | None) -
     """Return Newton steps taken gene by gene, from bold to heavily damped."""
     steps = _PROBE * np.eye(problem.n_var)
     probes = problem.origin + np.vstack([np.zeros(problem.n_var), steps, -steps])
-    loss = problem.score(probes, [log_loss])[:, 0]
+    loss = problem.score(probes, [log_loss])[:, 0] * problem.rows.weights.sum()
     problem.count_evaluations(len(probes), algorithm)
     up, down = (loss[1:] - loss[0]).reshape(2, -1)
     slope, curvature = (up - down) / (2 * _PROBE), np.abs(up + down) / _PROBE**2

@@ -201,10 +201,10 @@ class RuleGenerationProblem(FuzzyProblem):
     def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         found = self.candidates(X)
         out["F"] = F = evaluate(self.objectives, found, len(X))
-        if inaccuracy not in self.objectives:
-            # Nothing else would keep rules that add nothing, such as those already taken, from
-            # filling the front.
-            F[found.accuracy <= self.scores.least_accuracy] = _WORST_SCORE
+        # Unless an objective says so itself, nothing else would keep rules that add nothing, such
+        # as those already taken, from filling the front.
+        is_ranked = (-found.accuracy[:, None] == F).any(axis=1)
+        F[(found.accuracy <= self.scores.least_accuracy) & ~is_ranked] = _WORST_SCORE
         if self.constraints:
             out["G"] = evaluate(self.constraints, found, len(X))
 

@@ -14,7 +14,7 @@ from pymoo_fuzzy._utils.sections import Section, figure_text
 from pymoo_fuzzy._utils.text import class_text, counted
 from pymoo_fuzzy.data.tables import as_table
 from pymoo_fuzzy.data.targets import class_indices
-from pymoo_fuzzy.estimators.audit import Audit, is_weighted
+from pymoo_fuzzy.estimators.audit import is_weighted
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.constraint_text import constraint_sections
 from pymoo_fuzzy.estimators.stability import Stability
@@ -107,8 +107,8 @@ def html_report(
         ],
         is_weighted=is_weighted(assessed),
         decision=decision_in_words(model.fitted_),
-        audit=Audit(assessed, model.fitted_.class_order).to_html(),
-        constraints=constraint_sections(model, X, y, sample_weight),
+        audit=model.audit().to_html(),
+        constraints=[] if validation else constraint_sections(model, X, y, sample_weight),
         held_out=validation and validation.held_out,
         leading=sections[:n_leading],
         details=sections[n_leading:],

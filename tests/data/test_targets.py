@@ -47,3 +47,8 @@ def test_minority_rows_weigh_one(class_weight, majority):
 
 def test_weights_that_sum_to_one_count_as_whole_rows():
     np.testing.assert_allclose(TrainingSet.from_table(X, Y, sample_weight=[1 / 8] * 8).counts, 1)
+
+
+def test_classes_as_bytes_become_text():
+    labels = np.array([b"no", b"yes"] * 4, dtype=object)
+    assert TrainingSet.from_table(X, labels).classes.tolist() == ["no", "yes"]
