@@ -10,6 +10,7 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.partitions import Partition
 
 _DECILES = np.arange(1, 10) / 10
+_FEW_VALUES = 50
 
 
 class Profile(NamedTuple):
@@ -25,6 +26,8 @@ class Profile(NamedTuple):
         The distinct deciles of a numeric feature. A value on an edge is in the bin below it.
     shares : tuple of float
         The share of the rows in each bin or category, and last the share that is unknown.
+    values : tuple of float
+        Those that occur, if a numeric feature has few.
     """
 
     low: float
@@ -32,6 +35,7 @@ class Profile(NamedTuple):
     whole: bool
     edges: tuple[float, ...]
     shares: tuple[float, ...]
+    values: tuple[float, ...]
 
     @property
     def plausible(self) -> tuple[float, float]:
@@ -71,5 +75,21 @@ def profiles(real: TrainingSet, features: Sequence[int]) -> dict[int, Profile]:
         shares *= counts.sum() / rows.counts.sum()
         shares[-1] += 1 - shares.sum()
         whole = bool((known == np.rint(known)).all())
-        found[feature] = Profile(low, high, whole, tuple(edges), tuple(shares.round(9).tolist()))
+        values = _few_values(known, is_repeated(rows)[order], low, high) if edges else ()
+        found[feature] = Profile(
+            low, high, whole, tuple(edges), tuple(shares.round(9).tolist()), values
+        )
     return found
+
+
+def _few_values(
+    known: np.ndarray, repeated: np.ndarray, low: float, high: float
+) -> tuple[float, ...]:
+    """Return a sorted column's values if they are few, less any that could point to one person."""
+    is_repeat = known[1:] == known[:-1]
+    if (n_values := len(known) - np.count_nonzero(is_repeat)) > _FEW_VALUES:
+        return ()
+    recurring = np.union1d(known[1:][is_repeat], known[repeated])
+    values = np.union1d(recurring, [low, high])
+    # Where most values stand alone, it is the rows that are few.
+    return tuple(values.tolist()) if n_values - len(values) <= len(recurring) else ()

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pymoo_fuzzy.data.one_hot import one_hot_groups
 from pymoo_fuzzy.data.profiles import profiles
 from pymoo_fuzzy.data.targets import class_order
 from pymoo_fuzzy.driver.given import OneClass
@@ -34,6 +35,7 @@ def fit(learner: Learner, X: Any, y: Any, sample_weight: Any, rng: np.random.Gen
         classes=real.classes,
         runs=tuple(learned.runs),
         profiles=profiles(real, used),
+        one_hot=one_hot_groups(real, set(used)),
         from_frame=from_frame,
         has_names=from_frame and all(isinstance(column, str) for column in X.columns),
         fitted_by=_version("pymoo-fuzzy"),

@@ -1,11 +1,13 @@
 """Explain a fitted classifier, and examine it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.threads import threads
+from pymoo_fuzzy.data.tables import named_table
 from pymoo_fuzzy.data.targets import class_indices
 from pymoo_fuzzy.data.weights import weigh_rows
 from pymoo_fuzzy.estimators.audit import Audit
@@ -34,6 +36,7 @@ class ReviewMixin(Predictor):
         X: Any,
         *,
         fixed: str | Iterable[str | int] = (),
+        limits: Mapping[Any, Any] | None = None,
         to: Any = None,
         max_features: int = 2,
     ) -> Counterfactuals:
@@ -43,15 +46,25 @@ class ReviewMixin(Predictor):
         ----------
         X : table
         fixed : names or positions of features
-            Those that cannot change.
+            Those that cannot change. One column of a one-hot group, or its name, fixes the group.
+        limits : mapping, optional
+            For a feature's name or position: "up", "down", or the (low, high) of its new values,
+            with None for an open end.
         to : class label, optional
             The class to reach; by default, any other.
         max_features : {1, 2}
             How many features may change together.
         """
-        values = self.encode(X)
+        fitted, base = self._state(), self.knowledge_base_
+        # A one-hot group's unused columns only name a row's category, so X need not have them.
+        names = base.feature_names
+        columns = named_table(X, names, fitted.from_frame).columns if fitted.one_hot else ()
+        unused = {f for group in fitted.one_hot for f in group.features} - set(base.used_features)
+        absent = [feature for feature in unused if names[feature] not in columns]
+        values = self.encode(X, [*base.used_features, *unused.difference(absent)]).copy()
+        values[:, absent] = np.nan
         index = _row_index(X, len(values))
-        return Counterfactuals(self.fitted_, values, index, fixed, to, max_features)
+        return Counterfactuals(fitted, values, index, fixed, limits, to, max_features)
 
     def audit(self) -> Audit:
         """Return the rules with their statistics, and what each label means."""

@@ -1,55 +1,53 @@
 """Search for the smallest change to a row that turns the model's decision."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.what_if import probabilities_with
 from pymoo_fuzzy.model.alternatives import Alternatives
+from pymoo_fuzzy.model.one_hot_alternatives import OneHotAlternatives
 
 #: Pairs are formed among this many features: those that alone move a row's probability most.
 MAX_PAIRED = 20
 # What a second feature adds to a change's size, so that it is not brought in for a trifle.
 _SECOND_FEATURE = 0.2
 
+#: What moves as one: a feature, or a one-hot group.
+Option = Alternatives | OneHotAlternatives
+
 
 class Change(NamedTuple):
-    """New encoded `values` for some `features`. Without features it stands for "none found"."""
+    """The `places` of new values for some `options`. Without any it stands for "none found"."""
 
     size: float = inf
-    features: tuple[int, ...] = ()
-    values: tuple[float, ...] = ()
+    options: tuple[int, ...] = ()
+    places: tuple[int, ...] = ()
 
 
 class ChangeSearch:
-    """Tries other values of `features` on the model itself, one or two at a time."""
+    """Tries the alternatives of `options` on the model itself, one or two options at a time."""
 
-    def __init__(
-        self,
-        base: KnowledgeBase,
-        profiles: Mapping[int, Profile],
-        features: Sequence[int],
-        max_features: int,
-    ) -> None:
-        self._base, self._max_features = base, max_features
-        self._options = {f: Alternatives(base, f, profiles[f]) for f in features}
+    def __init__(self, base: KnowledgeBase, options: Sequence[Option], max_features: int) -> None:
+        self._base, self._options, self._max_features = base, options, max_features
 
     def smallest(self, row: np.ndarray, is_wanted: np.ndarray) -> Change:
         """Return the smallest change that gives an encoded row a class marked in `is_wanted`."""
-        distances = {f: options.distances(row[f]) for f, options in self._options.items()}
+        distances = [option.distances(row) for option in self._options]
         best, reach = Change(), {}
-        for feature, options in self._options.items():
-            probabilities = probabilities_with(self._base, row[None], [feature], options.values)
-            reach[feature] = probabilities[:, is_wanted].sum(axis=1).max()
-            turns = is_wanted[self._base.decide(probabilities)]
-            best = min(best, _least([feature], options.values[:, None], distances[feature], turns))
+        for index, option in enumerate(self._options):
+            if len(places := np.flatnonzero(distances[index] < inf)):
+                points = option.points[places]
+                probabilities = probabilities_with(self._base, row[None], option.features, points)
+                reach[index] = probabilities[:, is_wanted].sum(axis=1).max()
+                turns = is_wanted[self._base.decide(probabilities)]
+                best = min(best, _least([index], places[:, None], distances[index][places], turns))
         if self._max_features == 1:
             return best
-        promising = sorted(reach, key=lambda feature: -reach[feature])[:MAX_PAIRED]
+        promising = sorted(reach, key=lambda index: -reach[index])[:MAX_PAIRED]
         for place, first in enumerate(promising[:-1], 1):
             # A sample may overshoot, so those a little above the best are worth refining.
             limit = best.size + _SECOND_FEATURE
@@ -64,61 +62,65 @@ class ChangeSearch:
         is_wanted: np.ndarray,
         first: int,
         partners: list[int],
-        distances: Mapping[int, np.ndarray],
+        distances: Sequence[np.ndarray],
         limit: float,
     ) -> Iterator[Change]:
         """Pair samples of `first` with each partner's in one batch; yield each pair's least."""
-        own, others = self._options[first], [self._options[feature] for feature in partners]
-        owners = np.repeat(np.arange(len(partners)), [len(other.sample) for other in others])
-        values = np.concatenate([other.values[other.sample] for other in others])
-        steps = np.concatenate([distances[f][self._options[f].sample] for f in partners])
-        sizes = distances[first][own.sample, None] + steps + _SECOND_FEATURE
+        own, samples = self._options[first].sample, [self._options[p].sample for p in partners]
+        owners = np.repeat(np.arange(len(partners)), [len(sample) for sample in samples])
+        steps = np.concatenate([distances[p][self._options[p].sample] for p in partners])
+        sizes = distances[first][own, None] + steps + _SECOND_FEATURE
         i, j = np.nonzero(sizes < limit)
 
-        features = [first, *partners]
-        points = np.tile(row[features], (len(i), 1))
-        points[:, 0] = own.values[own.sample[i]]
-        points[np.arange(len(j)), 1 + owners[j]] = values[j]
-        turns = self._turns(row, is_wanted, features, points)
-        points, sizes, owners = points[turns], sizes[i, j][turns], owners[j][turns]
+        places = np.full((len(i), 1 + len(partners)), -1)
+        places[:, 0] = own[i]
+        places[np.arange(len(j)), 1 + owners[j]] = np.concatenate(samples)[j]
+        turns = self._turns(row, is_wanted, [first, *partners], places)
+        places, sizes, owners = places[turns], sizes[i, j][turns], owners[j][turns]
         for owner in np.unique(owners):
             pair = first, partners[owner]
-            yield _least(pair, points[:, [0, 1 + owner]], sizes, owners == owner)
+            yield _least(pair, places[:, [0, 1 + owner]], sizes, owners == owner)
 
     def _refined(
         self,
         row: np.ndarray,
         is_wanted: np.ndarray,
         found: Change,
-        distances: Mapping[int, np.ndarray],
+        distances: Sequence[np.ndarray],
     ) -> Change:
-        """Try all values of each of a pair's features in turn, while the change gets smaller."""
-        pair, previous = found.features, Change()
+        """Try all values of each of a pair's options in turn, while the change gets smaller."""
+        pair, previous = found.options, Change()
         while found.size < previous.size:
             previous = found
             for moved, held in ((0, 1), (1, 0)):
-                place = self._options[pair[held]].values.searchsorted(found.values[held])
-                sizes = distances[pair[moved]] + distances[pair[held]][place] + _SECOND_FEATURE
-                if (is_smaller := sizes < found.size).any():
-                    points = np.tile(found.values, (is_smaller.sum(), 1))
-                    points[:, moved] = self._options[pair[moved]].values[is_smaller]
-                    turns = self._turns(row, is_wanted, pair, points)
-                    found = min(found, _least(pair, points, sizes[is_smaller], turns))
+                other = distances[pair[held]][found.places[held]]
+                sizes = distances[pair[moved]] + other + _SECOND_FEATURE
+                if len(smaller := np.flatnonzero(sizes < found.size)):
+                    places = np.tile(found.places, (len(smaller), 1))
+                    places[:, moved] = smaller
+                    turns = self._turns(row, is_wanted, pair, places)
+                    found = min(found, _least(pair, places, sizes[smaller], turns))
         return found
 
     def _turns(
-        self, row: np.ndarray, is_wanted: np.ndarray, features: Sequence[int], points: np.ndarray
+        self, row: np.ndarray, is_wanted: np.ndarray, indices: Sequence[int], places: np.ndarray
     ) -> np.ndarray:
-        """Return which of `points`, as values of `features`, give the row a wanted class."""
-        probabilities = probabilities_with(self._base, row[None], features, points)
+        """Return which rows of `places` give a wanted class. -1 leaves an option as it is."""
+        options = [self._options[index] for index in indices]
+        features = [feature for option in options for feature in option.features]
+        points = [
+            np.vstack([option.points, row[option.features]])[column]
+            for option, column in zip(options, places.T, strict=True)
+        ]
+        probabilities = probabilities_with(self._base, row[None], features, np.hstack(points))
         return is_wanted[self._base.decide(probabilities)]
 
 
 def _least(
-    features: Sequence[int], points: np.ndarray, sizes: np.ndarray, turns: np.ndarray
+    indices: Sequence[int], places: np.ndarray, sizes: np.ndarray, turns: np.ndarray
 ) -> Change:
     sizes = np.where(turns, sizes, inf)
     best = sizes.argmin()
     if sizes[best] == inf:
         return Change()
-    return Change(float(sizes[best]), tuple(features), tuple(points[best].tolist()))
+    return Change(float(sizes[best]), tuple(indices), tuple(places[best].tolist()))

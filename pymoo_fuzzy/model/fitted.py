@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pymoo_fuzzy.callbacks import Run
+from pymoo_fuzzy.data.one_hot import OneHot
 from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.model.assessment import Assessment
 from pymoo_fuzzy.model.operating_point import OperatingPoint
@@ -24,6 +25,8 @@ class Fitted(NamedTuple):
     runs: tuple[Run, ...]
     #: The training values of each feature that a rule uses.
     profiles: Mapping[int, Profile]
+    #: The one-hot groups that hold such a feature.
+    one_hot: tuple[OneHot, ...]
     #: Whether a frame's columns are matched by name.
     from_frame: bool
     #: Whether all column names were text.

@@ -92,11 +92,13 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_version_2(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 counts weights as rows, and has no order of the classes."""
+    """Version 2 counts weights as rows, and has no order of classes, few values or groups."""
     return {
         **document,
         "class_rows": document["class_sizes"],
         "class_order": list(range(len(document["classes"]))),
+        "profiles": [{**profile, "values": []} for profile in document["profiles"]],
+        "one_hot": [],
     }
 
 

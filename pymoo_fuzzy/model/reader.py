@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy.callbacks import Run
+from pymoo_fuzzy.data.one_hot import FLAG_LABELS, OneHot
 from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -62,6 +63,7 @@ class Reader:
             classes=self.classes,
             runs=tuple(map(self.run, document["runs"])),
             profiles={self.places[p["feature"]]: self.profile(p) for p in document["profiles"]},
+            one_hot=self.one_hot(document["one_hot"]),
             from_frame=document["from_frame"],
             has_names=document["has_names"],
             fitted_by=str(document["fitted_by"]),
@@ -110,9 +112,22 @@ class Reader:
         n_bins = len(edges) + 1 if partition.numeric else len(partition.labels)
         shares = _numbers(part, "shares", n_bins + 1)
         low, high = float(_numbers(part, "low")), float(_numbers(part, "high"))
+        values = _numbers(part, "values", len(part["values"]))
+        require((np.diff(values) > 0).all(), "a profile's values must increase")
         return Profile(
-            low, high, bool(part["whole"]), tuple(edges.tolist()), tuple(shares.tolist())
+            low, high, bool(part["whole"]), *(tuple(a.tolist()) for a in (edges, shares, values))
         )
+
+    def one_hot(self, parts: Sequence[dict[str, Any]]) -> tuple[OneHot, ...]:
+        groups = tuple(
+            OneHot(tuple(self.places[name] for name in part["features"]), bool(part["allows_none"]))
+            for part in parts
+        )
+        members = [self.partitions[feature] for group in groups for feature in group.features]
+        are_flags = all(p.numeric or p.labels in FLAG_LABELS for p in members)
+        are_apart = len(set(members)) == len(members) and all(group.features for group in groups)
+        require(are_flags and are_apart, "one_hot is not valid")
+        return groups
 
     def antecedent(self, conditions: Sequence[Sequence[Any]]) -> tuple[AnyCondition, ...]:
         return tuple(map(self.condition, conditions))

@@ -25,7 +25,9 @@ class Writer:
     def __init__(self, fitted: Fitted) -> None:
         self.fitted, self.partitions = fitted, fitted.model.knowledge_base.partitions
         self.used = used = fitted.used_features
-        self.withheld = {f for f, p in enumerate(self.partitions) if not (p.numeric or f in used)}
+        self.one_hot = [group for group in fitted.one_hot if used.intersection(group.features)]
+        kept = used.union(*(group.features for group in self.one_hot))
+        self.withheld = {f for f, p in enumerate(self.partitions) if not (p.numeric or f in kept)}
         self.in_runs = {c.feature for run in fitted.runs for r in run.rules for c in r.conditions}
 
     def document(self) -> dict[str, Any]:
@@ -45,6 +47,10 @@ class Writer:
                 {"feature": self.partitions[feature].name, **profile._asdict()}
                 for feature, profile in fitted.profiles.items()
                 if feature in self.used
+            ],
+            "one_hot": [
+                {**group._asdict(), "features": [self.partitions[f].name for f in group.features]}
+                for group in self.one_hot
             ],
             "curves": [
                 {"condition": self.condition(condition), "degrees": base.curves[condition]}

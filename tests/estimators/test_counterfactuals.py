@@ -4,7 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, TrainingSet
+from pymoo_fuzzy import (
+    ChiClassifier,
+    FuzzyRuleClassifier,
+    IntervalClassifier,
+    TrainingSet,
+    load_model,
+)
 from tests import tables
 
 rng = np.random.default_rng(0)
@@ -106,3 +112,118 @@ def test_bad_input_is_named(model):
             model.counterfactuals(X[:1], **options)
     with pytest.raises(ValueError, match="training ranges"):
         model.at(0).set_fitted(model.fitted_._replace(profiles={})).counterfactuals(X[:1])
+
+
+@pytest.mark.parametrize(
+    ("limits", "expected"),
+    [
+        ({"debt": (None, 12.34)}, ["debt", 12.34]),
+        ({"debt": "down"}, ["debt", 38]),
+        ({"debt": "up"}, [None, None]),
+        ({0: (38.6, 38.7)}, ["debt", 38.7]),
+        ({"debt": (40, None)}, [None, None]),
+    ],
+)
+def test_a_range_or_direction_limits_the_new_value(model, limits, expected):
+    found = model.counterfactuals(row(52, 0, "clean"), limits=limits)
+    assert found.changes.loc["ann", ["feature_1", "to_1"]].tolist() == expected
+    assert ("and the limits" in str(found)) == (expected[0] is None)
+
+
+def test_limits_hold_in_pairs(model):
+    found = model.counterfactuals(row(90, 2, "sued"), limits={"debt": (5, 21.5)})
+    assert "debt were 21.5 instead of 90" in str(found)
+    assert "record were clean" in str(found)
+
+
+def test_ordered_categories_take_limits():
+    grades = pd.DataFrame({"grade": pd.Categorical(list("cba") * 20, list("cba"), ordered=True)})
+    fitted = ChiClassifier().fit(grades, grades["grade"] == "b")
+    for limit, expected in [("up", "a"), ("down", "c"), (("b", None), "a")]:
+        found = fitted.counterfactuals(grades[1:2], limits={"grade": limit})
+        assert found.changes["to_1"].tolist() == [expected]
+
+
+@pytest.mark.parametrize(
+    ("limits", "message"),
+    [
+        (["debt"], "must map features"),
+        ({"det": "up"}, "no feature 'det'"),
+        ({"debt": "higher"}, "'up', 'down' or"),
+        ({"debt": (5, 1)}, "from low to high"),
+        ({"debt": (np.nan, "9")}, "needs a number"),
+        ({"record": "up"}, "needs an order"),
+    ],
+)
+def test_bad_limits_are_named(model, limits, message):
+    with pytest.raises(ValueError, match=message):
+        model.counterfactuals(X[:1], limits=limits)
+
+
+def given(rules, rows):
+    base = TrainingSet.from_table(rows, Y).knowledge_base(rules, log_odds=True, baseline=(-1.5, 0))
+    return FuzzyRuleClassifier.from_knowledge_base(base, rows, Y)
+
+
+def reloaded(model, folder):
+    model.save(folder / "model.json")
+    return load_model(folder / "model.json")
+
+
+@pytest.mark.parametrize("terms", [(36, 60), (0.25, 36.125, 60)])
+def test_a_feature_with_few_values_is_offered_only_those(terms, tmp_path):
+    rows = X.assign(term=np.resize(terms, len(X)))
+    fitted = given(["IF term is high (36 to 60) THEN bad (weight 2)"], rows)
+    for each in (fitted, reloaded(fitted, tmp_path)):
+        assert set(each.counterfactuals(rows[:6]).changes["to_1"]) == set(terms[-2:])
+
+
+def test_a_value_that_one_row_has_is_not_listed(tmp_path):
+    rows = X.assign(term=[47.125, *np.resize([12, 36, 60], len(X) - 1)])
+    reloaded(given(["IF term is high (36 to 60) THEN bad (weight 2)"], rows), tmp_path)
+    assert '"values": [12.0, 36.0, 60.0]' in (tmp_path / "model.json").read_text()
+
+
+@pytest.mark.parametrize("dtype", [bool, int])
+@pytest.mark.parametrize(
+    ("drop_first", "clean", "column"),
+    [(False, "clean", "record_clean"), (True, "the category without a column", None)],
+)
+def test_a_one_hot_group_is_one_change(dtype, drop_first, clean, column, tmp_path):
+    rows = pd.get_dummies(X, dtype=dtype, drop_first=drop_first)
+    is_set = "is True" if dtype is bool else "is high (0 to 1)"
+    rules = [f"IF record_{name} {is_set} THEN bad (weight 2)" for name in ("late", "sued")]
+    late = rows[X["record"] == "late"][:1]
+    fitted = given(rules, rows)
+    for each in (fitted, reloaded(fitted, tmp_path)):
+        found = each.counterfactuals(late, max_features=1)
+        assert str(found).endswith(f"good if record were {clean} instead of late.")
+        assert found.changes.iloc[0, 2:5].tolist() == ["record", "record_late", column]
+        for options in ({"fixed": "record"}, {"fixed": "record_sued"}):
+            assert "No change" in str(each.counterfactuals(late, **options))
+        assert "No change" in str(each.counterfactuals(late, limits={"record_late": "up"}))
+
+
+def test_a_groups_unused_columns_name_the_category_but_are_not_needed(tmp_path):
+    rows = pd.get_dummies(X)
+    fitted = reloaded(given(["IF record_sued is True THEN bad (weight 2)"], rows), tmp_path)
+    late = rows[X["record"] == "late"][:1]
+    assert str(fitted.counterfactuals(late)).endswith("were sued instead of late.")
+    assert str(fitted.counterfactuals(late[["record_sued"]])).endswith("instead of what it is.")
+
+
+@pytest.mark.parametrize("estimator", [ChiClassifier(), FuzzyRuleClassifier(random_state=0)])
+def test_changes_to_one_hot_arrays_turn_the_decision_and_leave_one_category(estimator):
+    rows = pd.get_dummies(X, dtype=float).to_numpy()
+    fitted = estimator.fit(rows, (X["record"] == "late") & (X["debt"] > 30))
+    changes = fitted.counterfactuals(rows[:40]).changes.dropna(subset="new_prediction")
+    changed = pd.DataFrame(rows).add_prefix("x").loc[changes.index]
+    for (name, change), place in product(changes.iterrows(), (1, 2)):
+        feature, old, new = (change[f"{part}_{place}"] for part in ("feature", "from", "to"))
+        if feature == "x2..x4":
+            changed.loc[name, [old, new]] = 0, 1
+        elif feature:
+            changed.loc[name, feature] = new
+    assert "x2..x4" in changes[["feature_1", "feature_2"]].to_numpy()
+    assert (changed[["x2", "x3", "x4"]].sum(axis=1) == 1).all()
+    assert fitted.predict(changed.to_numpy()).tolist() == changes["new_prediction"].tolist()
