@@ -50,7 +50,7 @@ class IterativeLearner(Learner):
         rules, tuning_runs = self._weighed_and_tuned(rules, data, rng)
         smaller = self._smaller_models(rules, data)
         is_feasible = (score_each(self.promises, smaller, data) <= 0).all(axis=1)
-        return Learned([*compress(smaller, is_feasible), rules], data, runs + tuning_runs)
+        return Learned([*compress(smaller, np.ravel(is_feasible)), rules], data, runs + tuning_runs)
 
     @property
     def promises(self) -> Sequence[Objective]:
