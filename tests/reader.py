@@ -19,18 +19,25 @@ def risks(text, X):
     """Return a frame with each row's risk of each class."""
     pattern = rf"({QUOTED}|.+?): ({NUMBER}) × [a-z ]+ ([-+] {NUMBER})(?:, |\.$)"
     evidence = scores(text, X)
+    votes = by_class(after("and the votes are ", text))
+    is_default = (evidence - votes / votes.sum()).max(axis=1) < 1e-12
     for name, slope, intercept in re.findall(pattern, after("Risks are the softmax of ", text)):
         evidence[unquote(name)] = evidence[unquote(name)] * number(slope) + number(intercept)
     odds = np.exp(evidence.sub(evidence.max(axis=1), axis=0))
+    if ratio := after("risks are in the ratio of ", text):
+        odds.loc[is_default] = by_class(ratio).to_numpy()
     return odds.div(odds.sum(axis=1), axis=0)
+
+
+def by_class(text):
+    pairs = re.findall(rf"({QUOTED}|.+?): ({NUMBER})(?:, |\.$)", text)
+    return pd.Series({unquote(name): number(value) for name, value in pairs}, dtype=float)
 
 
 def scores(text, X):
     """Return a frame with each class's log-odds, or its share of the votes."""
     collect, t_norm = re.search(r"the (sum|largest) of weight × firing \((\w+)\)", text).groups()
-    starts = after("starting from ", text) or after("and the votes are ", text)
-    pairs = re.findall(rf"({QUOTED}|.+?): ({NUMBER})(?:, |\.$)", starts)
-    baseline = pd.Series({unquote(name): number(start) for name, start in pairs})
+    baseline = by_class(after("starting from ", text) or after("and the votes are ", text))
     totals = pd.DataFrame(0.0, X.index, baseline.index)
     rule = rf"^(R\d+): IF (.+) THEN .+? is ({QUOTED}|.+) \(weight ({NUMBER})\)$"
     for name, antecedent, label, weight in re.findall(rule, text, re.MULTILINE):

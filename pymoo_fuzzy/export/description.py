@@ -18,6 +18,7 @@ from pymoo_fuzzy.export.expressions import (
     Unrounded,
     call,
 )
+from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, describe_condition
 
@@ -76,9 +77,17 @@ class Description:
         evidence = [call("LN", call("+", p, 1e-300)) if base.log_odds else p for p in probabilities]
         calibrated = (
             call("+", call("*", z, slope), intercept)
-            for z, slope, intercept in zip(evidence, *base.risk, strict=True)
+            for z, slope, intercept in zip(evidence, *base.risk[:2], strict=True)
         )
         risks = self._softmax("class_risk", self._by_class("risk_score", calibrated))
+        if defaults := base.risk.defaults:
+            pairs = zip(probabilities, base.baseline, strict=True)
+            leads = self._by_class("lead", (call("-", p, b / sum(base.baseline)) for p, b in pairs))
+            has_votes = call(">=", self._over_classes("top_lead", "MAX", leads), SAME_SHARE)
+            cases = zip(risks, defaults, strict=True)
+            risks = self._by_class(
+                "final_risk", (Case([(has_votes, risk)], d / sum(defaults)) for risk, d in cases)
+            )
         self.outputs = [
             Column("prediction", self._decision(probabilities, risks)),
             *(Column(f"risk_{c}", risk) for c, risk in zip(base.classes, risks, strict=True)),

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+#: Shares of the votes that differ by less than this are the same.
+SAME_SHARE = 1e-12
+
 
 class RiskMap(NamedTuple):
     """Risks are softmax(slope × z + intercept), with one slope and intercept for each class.
@@ -14,10 +17,12 @@ class RiskMap(NamedTuple):
 
     slopes: tuple[float, ...]
     intercepts: tuple[float, ...]
+    #: The risks where the votes are the baseline's, as they are if no rule fires.
+    defaults: tuple[float, ...] = ()
 
     def risks(self, probabilities: np.ndarray, log_odds: bool) -> np.ndarray:
         """Return the risks for probabilities of shape (n_samples, n_classes)."""
-        slopes, intercepts = np.array(self)[:, :, None]
+        slopes, intercepts = np.array([self.slopes, self.intercepts])[:, :, None]
         return softmax(risk_inputs(probabilities, log_odds) * slopes + intercepts).T
 
 

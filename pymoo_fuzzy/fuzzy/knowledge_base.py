@@ -10,7 +10,7 @@ import numpy as np
 from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import wording
-from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold, softmax
+from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold, softmax
 from pymoo_fuzzy.fuzzy.engine import CONJUNCTIONS, Engine
 from pymoo_fuzzy.fuzzy.parsing import parse_rule
 from pymoo_fuzzy.fuzzy.partitions import Partition
@@ -192,7 +192,15 @@ class KnowledgeBase:
         """Turn the result of `probabilities` into probabilities at the real class rates."""
         if self.risk is None:
             raise ValueError("These rules have no risks yet; use from_knowledge_base to fit them.")
-        return self.risk.risks(probabilities, self.log_odds)
+        risks = self.risk.risks(probabilities, self.log_odds)
+        if defaults := self.risk.defaults:
+            risks[self.has_default_votes(probabilities)] = np.divide(defaults, sum(defaults))
+        return risks
+
+    def has_default_votes(self, probabilities: np.ndarray) -> np.ndarray:
+        """Return which rows of `probabilities` are the baseline's shares."""
+        shares = np.divide(self.baseline, sum(self.baseline))
+        return (probabilities - shares).max(axis=1) < SAME_SHARE
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         """Turn the result of `probabilities` into each row's class index."""

@@ -20,6 +20,7 @@ _RULE_LINE = re.compile(r"R\d+: ")
 RAMPS = "(a to b) means: not at all at a, fully at b, and in proportion in between."
 INTERVALS = "Matching is interval-valued, so these are the shapes before widening."
 _RISKS = "Risks are the softmax of "
+_DEFAULT_RISKS = "But with the votes of no rule, risks are in the ratio of "
 MEANS = "For a gap or an unknown category, conditions hold to their usual degrees: "
 
 
@@ -77,9 +78,12 @@ def reasoning_lines(base: "KnowledgeBase") -> list[str]:
         source = "score" if base.log_odds else "share of the votes"
         terms = (
             f"{name}: {slope:.4g} × {source} {'-' if intercept < 0 else '+'} {abs(intercept):.4g}"
-            for name, slope, intercept in zip(names, *base.risk, strict=True)
+            for name, slope, intercept in zip(names, *base.risk[:2], strict=True)
         )
         lines.append(f"{_RISKS}{', '.join(terms)}.")
+        if base.risk.defaults:
+            pairs = zip(names, base.risk.defaults, strict=True)
+            lines.append(f"{_DEFAULT_RISKS}{', '.join(f'{n}: {r:.4g}' for n, r in pairs)}.")
     if base.threshold:
         name, risk = names[base.threshold.class_index], number_text(base.threshold.risk)
         lines.append(f"{target} is {name} exactly if its risk is at least {risk}.")
@@ -138,6 +142,7 @@ def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
     if INTERVALS in lines or not set(_label_lines(base)) - {RAMPS} <= set(lines):
         raise ValueError("The text's labels have other shapes than these; use a model file.")
     risk = for_each_class(_RISKS, rf"({NUMBER}) × [a-z ]+ ([-+] {NUMBER})")
+    defaults = tuple(for_each_class(_DEFAULT_RISKS, f"({NUMBER})"))
     threshold = None
     for class_index, name in enumerate(names):
         if cut := re.search(rf" is {name} exactly if its risk is at least ({NUMBER})\.", footer):
@@ -145,7 +150,7 @@ def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
     return replace(
         base,
         means=_parse_means(lines, base),
-        risk=RiskMap(tuple(risk[::2]), tuple(risk[1::2])) if risk else None,
+        risk=RiskMap(tuple(risk[::2]), tuple(risk[1::2]), defaults) if risk else None,
         threshold=threshold,
     )
 

@@ -15,6 +15,8 @@ _FIXED = 1e12
 # Pulls the slope towards 1 where the classes are too few or too far apart to measure it.
 _SLOPE_RIDGE = 10.0
 _SHORT_LIST = 4
+# Rows that fire no rule get the class rates, until more than about this many say otherwise.
+_PRIOR_ROWS = 50
 
 
 def fit_risk(
@@ -22,9 +24,16 @@ def fit_risk(
 ) -> RiskMap:
     """Return the map that fits the real `rows`, to the digits that are printed."""
     sizes, log_odds = rows.class_sizes, knowledge_base.log_odds
+    counts, defaults = rows.counts, np.empty(0)
     if not log_odds:
         probabilities = held_out_votes(knowledge_base, rows)
-    batch = Batch(risk_inputs(probabilities, log_odds), rows.y, rows.counts)
+        is_silent = knowledge_base.has_default_votes(probabilities)
+        seen = (
+            np.bincount(rows.y, counts * is_silent, len(sizes)) + _PRIOR_ROWS * sizes / sizes.sum()
+        )
+        # A trace of weight still places the intercepts if every row is silent.
+        counts, defaults = np.where(is_silent, 0.01 * counts, counts), seen / seen.sum()
+    batch = Batch(risk_inputs(probabilities, log_odds), rows.y, counts)
     start = np.log(sizes / sizes.max()) if rows.class_weight == "balanced" else np.zeros(len(sizes))
     slope = _slope_for_new_rows(knowledge_base, batch, start) if log_odds else 1.0
     slopes, intercepts = softmax_regression(
@@ -35,7 +44,8 @@ def fit_risk(
         ridge=_FIXED if log_odds else 0.1,
         centre=slope,
     )
-    return RiskMap(_printed(slopes), _printed(intercepts - intercepts.max()))
+    ratio = tuple(float(f"{share:.4g}") for share in defaults)
+    return RiskMap(_printed(slopes), _printed(intercepts - intercepts.max()), ratio)
 
 
 def _slope_for_new_rows(base: KnowledgeBase, batch: Batch, intercepts: np.ndarray) -> float:

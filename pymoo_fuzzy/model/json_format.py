@@ -99,6 +99,8 @@ def _from_version_2(document: dict[str, Any]) -> dict[str, Any]:
         "class_order": list(range(len(document["classes"]))),
         "profiles": [{**profile, "values": []} for profile in document["profiles"]],
         "one_hot": [],
+        "risk_defaults": [],
+        "other_models": [{**part, "risk_defaults": []} for part in document["other_models"]],
     }
 
 

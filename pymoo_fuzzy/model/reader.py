@@ -80,6 +80,8 @@ class Reader:
         tuned = {feature["name"]: self.feature(**feature) for feature in part["tuned_features"]}
         threshold = None if part["threshold"] is None else Threshold(**part["threshold"])
         require(not threshold or 0 <= threshold.risk <= 1, "the threshold is not from 0 to 1")
+        defaults = _numbers(part, "risk_defaults", count if part["risk_defaults"] else 0)
+        require((defaults > 0).all(), "risk_defaults must be above 0")
         base = replace(
             empty,
             partitions=tuple(tuned.get(p.name, p) for p in self.partitions),
@@ -89,6 +91,7 @@ class Reader:
             risk=RiskMap(
                 tuple(_numbers(part, "risk_slopes", count).tolist()),
                 tuple(_numbers(part, "risk_intercepts", count).tolist()),
+                tuple(defaults.tolist()),
             ),
             threshold=threshold,
         )

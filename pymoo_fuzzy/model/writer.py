@@ -71,7 +71,7 @@ class Writer:
         base, evidence = model.knowledge_base, model.evidence
         written = {condition: self.condition(condition) for condition in base.conditions}
         rows = zip(base.rules, evidence.coverage.tolist(), evidence.shares.T.tolist(), strict=True)
-        slopes, intercepts = base.risk or ((), ())
+        slopes, intercepts, defaults = base.risk or ((), (), ())
         return {
             "rules": [
                 {
@@ -91,6 +91,7 @@ class Writer:
             ],
             "risk_slopes": slopes,
             "risk_intercepts": intercepts,
+            "risk_defaults": defaults,
             "threshold": base.threshold and base.threshold._asdict(),
             "balanced_accuracy": model.balanced_accuracy,
             "tuned_features": [

@@ -59,3 +59,12 @@ def test_equal_rows_vouch_for_each_other():
     y = np.repeat([0, 1, 0, 1], [90, 10, 20, 80])
     risks = ChiClassifier().fit(X, y).predict_risk(X[::100])
     np.testing.assert_allclose(risks[:, 1], [0.1, 0.8], atol=0.01)
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_a_rare_row_that_fires_no_rule_gets_the_class_rate_too(class_weight):
+    X, y = table(3, 1000, 0)
+    X, y = X[X.sum(axis=1) > 0.9], y[X.sum(axis=1) > 0.9]
+    model = ChiClassifier(class_weight=class_weight).fit(X, y)
+    assert model.notes([[0, 0, 0]])[0] == "no rule fired"
+    assert model.predict_risk([[0, 0, 0]])[0, 1] == pytest.approx(y.mean(), abs=0.01)
