@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pymoo_fuzzy.files.models import load_model
     from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
     from pymoo_fuzzy.nsga2 import ArrayNSGA2
+    from pymoo_fuzzy.search.scan_miner import ScanMiner
     from pymoo_fuzzy.settings import Search, Tuning
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Miner",
     "PittsburghClassifier",
     "RuleSelectionClassifier",
+    "ScanMiner",
     "Search",
     "TrainingSet",
     "Tuning",
@@ -46,6 +48,7 @@ _HOMES = {
     "Miner": "driver.miner",
     "PittsburghClassifier": "estimators.pittsburgh",
     "RuleSelectionClassifier": "estimators.rule_selection",
+    "ScanMiner": "search.scan_miner",
     "Search": "settings",
     "TrainingSet": "data.training_set",
     "Tuning": "settings",

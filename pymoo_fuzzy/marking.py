@@ -7,11 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_number, check_option
-from pymoo_fuzzy.data.significance import Proposals, needed_scores, squared_z_scores
+from pymoo_fuzzy.data.loss import RIDGE
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.decisions import softmax
 from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
+from pymoo_fuzzy.fuzzy.logistic import Regression
 from pymoo_fuzzy.fuzzy.rounding import printed
-from pymoo_fuzzy.fuzzy.weights import fit_log_odds, gather_evidence
+from pymoo_fuzzy.fuzzy.weights import gather_evidence
 
 # Against a rule, the other classes together weigh as much as this many at most.
 _MAX_RIVALS = 4
@@ -27,8 +29,14 @@ class Marking(ABC):
     log_odds: ClassVar[bool] = False
     #: How the rules combine: "additive" or "winning".
     reasoning: str = "additive"
-    #: Where the user sets no `max_rules`, the share of the accuracy so far that a rule must add.
-    min_share: float = 0.0
+    #: The most rules for each class, where the user sets no `max_rules`.
+    rules_per_class: ClassVar[int] = 6
+    #: The accuracy that a rule must exceed, or it speaks for rows that weigh next to nothing.
+    min_gain: ClassVar[float] = 1e-3
+    #: These only matter for log-odds, and `SoftMarking` explains them.
+    ridge: float = RIDGE
+    penalty: float = 1.0
+    evidence: float = 1.0
 
     @abstractmethod
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
@@ -50,27 +58,10 @@ class Marking(ABC):
         ----------
         sums : ndarray of shape (3, n_candidates)
             Over the rows: first mark × firing, second mark × firing, and second mark × firing².
+            Under log-odds, the last leaves out what the rules so far can express of the firing.
         totals : ndarray of shape (n_candidates,)
             The sum of the second mark.
         """
-
-    def supports(
-        self, proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
-    ) -> np.ndarray:
-        """Return whether the rows hold enough evidence for each proposed rule."""
-        return np.ones(len(proposals.classes), bool)
-
-    def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
-        """Return what the default choice from a front maximises."""
-        return accuracy
-
-    def budget(self, data: TrainingSet) -> int:
-        """Return the most rules to learn from these real rows, where the user sets no limit."""
-        return 6 * len(data.classes)
-
-    def least_accuracy(self, data: TrainingSet) -> float:
-        """Return the accuracy that a rule must exceed to be added."""
-        return 1e-3  # below this, a rule speaks for rows that weigh next to nothing
 
     def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         """Return the finished classifier for rules that will not change any more."""
@@ -81,80 +72,62 @@ class Marking(ABC):
 class SoftMarking(Marking):
     """Refit all weights as log-odds after each rule, and mark rows by the remaining error.
 
-    A rule's accuracy is its gain: about twice the log loss that adding it would remove.
+    `accuracy` estimates the fall in deviance. A rule's gain is that less its conditions' costs.
 
     Parameters
     ----------
     ridge : float
         How strongly weights are held near 0.
-    price : float
-        The default choice takes the best gain × price ** conditions.
-    min_gain : float
-        Learning stops when no rule gains more than this, for each 400 of the rows' total weight.
-    caution : float
-        With balanced class weights, each class's score is raised by caution / √(its rows) at the
-        end. Rules drawn around few rows are too tight for new rows of that class.
+    penalty : float
+        Scales the price of a condition. The lower it is, the more rules are kept.
     evidence : float
-        Scales the squared z-score that a rule needs. At 0, rules are added without that test.
-    min_share : float
-        Without `max_rules`, learning stops when no rule gains this share of the gain so far, for
-        each class after the first.
+        Scales what the first rule must gain to stand out from noise. At 0 there is no such test.
     """
 
-    ridge: float = 0.5
-    price: float = 0.75
-    min_gain: float = 0.5
-    caution: float = 1.0
+    ridge: float = RIDGE
+    penalty: float = 1.0
     evidence: float = 1.0
-    min_share: float = 0.01
     log_odds: ClassVar[bool] = True
+    rules_per_class: ClassVar[int] = 15
 
     def __post_init__(self) -> None:
         check_number("ridge", self.ridge, 1e-6, 1e6)
-        check_number("price", self.price, 1e-6, 1)
-        check_number("min_gain", self.min_gain, 0, np.inf)
-        check_number("caution", self.caution, 0, 100)
+        check_number("penalty", self.penalty, 0, 1e6)
         check_number("evidence", self.evidence, 0, 100)
-        check_number("min_share", self.min_share, 0, 1)
 
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
-        return fit_log_odds(knowledge_base, data.values, data.y, data.weights, self.ridge)
+        shifts = data.likelihood.shifts
+        weights, intercepts, _ = Regression(data.y, data.loss_weights, self.ridge).fit(
+            data.firing(knowledge_base),
+            knowledge_base.consequents,
+            knowledge_base.weights,
+            knowledge_base.baseline - shifts,
+        )
+        baseline = intercepts + shifts
+        return knowledge_base.with_weights(weights, baseline - baseline.max())
 
     def marks(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
-        p = knowledge_base.probabilities(data.values).T
-        return data.weights * np.array([_membership(data) - p, p * (1 - p)])
+        p = loss_probabilities(knowledge_base, data)
+        return data.loss_weights * np.array([_membership(data) - p, p * (1 - p)])
 
     def accuracy(self, sums: np.ndarray, totals: np.ndarray) -> np.ndarray:
         sum_gradients, sum_hessians, sum_squared = sums
-        curvature = np.maximum(sum_squared - sum_hessians**2 / (totals + 1e-12), 0)
+        curvature = np.maximum(sum_squared - sum_hessians**2 / totals, 0)
         # Signed, so that a rule which speaks against its own class scores below 0.
         return sum_gradients * np.abs(sum_gradients) / (curvature + self.ridge)
 
-    def supports(
-        self, proposals: Proposals, learned: KnowledgeBase, data: TrainingSet, marks: np.ndarray
-    ) -> np.ndarray:
-        needed = self.evidence * needed_scores(proposals, learned, data)
-        return squared_z_scores(proposals, learned, data, marks) >= needed
-
-    def merit(self, accuracy: np.ndarray, n_conditions: np.ndarray) -> np.ndarray:
-        return accuracy * self.price**n_conditions
-
-    def budget(self, data: TrainingSet) -> int:
-        return round(7 + 2.5 * data.minority_doublings + 1.25 * (len(data.classes) - 2))
-
-    def least_accuracy(self, data: TrainingSet) -> float:
-        # On large data, a gain can be real and still not worth reading another rule.
-        return self.min_gain * max(1, data.weights.sum() / 400)
-
     def conclude(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         weighed = self.weigh(knowledge_base, data)
-        baseline = np.array(weighed.baseline)
-        if data.class_weight == "balanced":
-            baseline += self.caution / np.sqrt(np.maximum(data.effective_sizes, 1))
         weights = np.array([printed(weight, 2) for weight in weighed.weights.tolist()])
-        return weighed.with_weights(
-            weights, [printed(b, 2) for b in (baseline - baseline.max()).tolist()]
-        )
+        return weighed.with_weights(weights, [printed(score, 3) for score in weighed.baseline])
+
+
+def loss_probabilities(knowledge_base: KnowledgeBase, data: TrainingSet) -> np.ndarray:
+    """Return classes × rows of probabilities at the class rates that the loss works with."""
+    owners = knowledge_base.consequents == np.arange(len(data.classes))[:, None]
+    scores = (owners * knowledge_base.weights).astype(np.float32) @ data.firing(knowledge_base)
+    scores += (knowledge_base.baseline - data.likelihood.shifts)[:, None].astype(np.float32)
+    return softmax(scores)
 
 
 @dataclass(frozen=True)

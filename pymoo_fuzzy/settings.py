@@ -23,7 +23,7 @@ class Search:
     marking : Marking, default SoftMarking()
     objectives : sequence of functions of `Candidates`, default (inaccuracy, length)
     choice : function from a front's objectives to an index, optional
-        By default the marking's `merit` decides.
+        By default the rule that gains most for each condition added.
     ranges : bool
         Whether conditions may be more than one label: ramps, "at least", "at most" and "A or B".
     t_norm : {"product", "minimum", "lukasiewicz"}
@@ -31,6 +31,9 @@ class Search:
         Whether the algorithm keeps pymoo's stock sampling, SBX and PM in place of ours.
     constraints : sequence of functions of `Candidates`
         Only a rule for which each gives 0 or less is added.
+    scan : bool
+        Whether each run starts from the rules that the informed scan proposes, under log-odds.
+        Without it the algorithm has to find them.
     """
 
     marking: Marking = field(default_factory=SoftMarking)
@@ -40,6 +43,7 @@ class Search:
     t_norm: str = "product"
     keep_operators: bool = False
     constraints: Sequence[Objective] = field(default=(), kw_only=True)
+    scan: bool = field(default=True, kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.marking, Marking):
@@ -49,12 +53,7 @@ class Search:
     @property
     def pop_size(self) -> int:
         """The size of the default algorithm."""
-        return 32 if self.suits_beam_search else 64
-
-    @property
-    def suits_beam_search(self) -> bool:
-        """Whether the beam search aims at what is wanted, and so leaves little to find."""
-        return self.marking.log_odds and not (self.objectives or self.constraints)
+        return 32 if self.marking.log_odds else 64
 
 
 @dataclass(frozen=True)

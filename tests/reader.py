@@ -56,6 +56,8 @@ def degree(words, mean, text, X):
     feature, phrase = re.fullmatch(rf"({QUOTED}|.+?) is (.+)", words).groups()
     column = X[unquote(feature)]
     listed = re.search(rf"The categories of {re.escape(feature)}(?:, in order,)? are (.+)\.", text)
+    if not listed and phrase in ("0", "1") and not after(f"\n{words}: ", text):
+        return np.where(column.isna(), mean, column == int(phrase))
     meaning = after(f"\n{words}: ", text)
     if listed or phrase in ("True", "False"):
         categories = [unquote(c) for c in split(listed[1], "; ")] if listed else ["False", "True"]

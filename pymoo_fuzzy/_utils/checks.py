@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 
 def as_list(given: str | Iterable[Any] | None) -> list[Any]:
     """Return a parameter that holds names as a list, also if it is one name or None."""
@@ -31,3 +33,9 @@ def check_number(name: str, value: object, low: float, high: float) -> None:
     """Raise unless `value` is a number from `low` to `high`."""
     if not isinstance(value, Real) or not low <= float(value) <= high:
         raise ValueError(f"{name} must be a number from {low:g} to {high:g}; got {value!r}.")
+
+
+def check_indices(indices: np.ndarray, count: int) -> None:
+    """Raise unless each index is from 0 to `count` - 1. Kernels check no bounds themselves."""
+    if indices.size and not 0 <= indices.min() <= indices.max() < count:
+        raise ValueError(f"Indices must be from 0 to {count - 1}.")

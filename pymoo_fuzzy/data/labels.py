@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_integer, check_option
+from pymoo_fuzzy._utils.text import digits_apart, number_text
 from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition, checked_corners
 from pymoo_fuzzy.limits import MAX_LABELS
 
@@ -38,8 +39,9 @@ class Labels:
 
     Parameters
     ----------
-    count : int
-        The number of labels of each feature that `features` does not name.
+    count : int, optional
+        The number of labels of each feature that `features` does not name. By default there are
+        five, and ramps get knots of their own, whose number grows with the rows.
     features : mapping
         For a feature's name: a number of labels, their names from low to high, or a mapping
         from each name to its peak or to the four corners of its trapezoid. An outer trapezoid
@@ -57,14 +59,20 @@ class Labels:
     >>> labels = Labels(3, {"age": {"young": 25, "old": 65}, "debt": ["small", "large"]})
     """
 
-    count: int = 5
+    count: int | None = None
     features: Mapping[str, FeatureLabels] = field(default_factory=dict)
     spacing: str = "adaptive"
     domains: Domains = None
 
     def __post_init__(self) -> None:
-        check_integer("The number of labels", self.count, 2, MAX_LABELS)
+        if self.count is not None:
+            check_integer("The number of labels", self.count, 2, MAX_LABELS)
         check_option("spacing", self.spacing, ("adaptive", "uniform"))
+
+    def leaves_open(self, name: str) -> bool:
+        """Whether nothing is said of a feature's peaks, so that ramps need not run between them."""
+        says_nothing = self.count is None and self.domains is None and self.spacing == "adaptive"
+        return says_nothing and name not in self.features
 
     def domains_of(self, names: Sequence[str]) -> list[Any]:
         """Return each feature's domain, or None."""
@@ -80,7 +88,7 @@ class Labels:
         self, name: str, values: np.ndarray, weights: np.ndarray, domain: Any = None
     ) -> NumericPartition:
         """Return one feature's labels, from its training values and their weights."""
-        wish = self.features.get(name, self.count)
+        wish = self.features.get(name, self.count or 5)
         if isinstance(wish, Mapping):
             return _experts_partition(name, wish)
         count = len(wish) if isinstance(wish, Sequence) else wish
@@ -92,6 +100,8 @@ class Labels:
         elif not (peaks := self._peaks(values, weights, count, name not in self.features)):
             return NumericPartition(name, (), ())
         names = tuple(wish) if isinstance(wish, Sequence) else label_names(len(peaks))
+        if len(peaks) == 2 and name not in self.features and _holds_only(values, peaks):
+            names = tuple(number_text(peak, digits_apart(peaks[0], peaks[1], 7)) for peak in peaks)
         return NumericPartition(name, names, tuple(peaks))
 
     def _peaks(
@@ -104,6 +114,11 @@ class Labels:
         if self.spacing == "uniform":
             return _evenly(*_range_without_outliers(ordered, mass), count)
         return _adaptive_peaks(ordered, mass, count, may_use_fewer)
+
+
+def _holds_only(values: np.ndarray, peaks: Sequence[float]) -> bool:
+    """Whether a column has just these two values, which then read better than Low and High."""
+    return bool(((values == peaks[0]) | (values == peaks[1]) | np.isnan(values)).all())
 
 
 def label_names(count: int) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from scipy.special import chdtrc
 
 from pymoo_fuzzy.data.association import chi_squared, class_table
 from pymoo_fuzzy.data.labels import Labels
+from pymoo_fuzzy.data.loss import Likelihood
 from pymoo_fuzzy.data.placement import place_labels
 from pymoo_fuzzy.data.rows import SAMPLE_ROWS, equal_rows, sample_rows
 from pymoo_fuzzy.data.tables import Table, encode, feature_indices, learn_table
@@ -21,8 +22,9 @@ from pymoo_fuzzy.data.targets import (
     target_name,
 )
 from pymoo_fuzzy.data.weights import effective_rows, weigh_rows
+from pymoo_fuzzy.fuzzy.degree_table import DegreeTable
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.means import mean_degrees
+from pymoo_fuzzy.fuzzy.means import mean_degree, mean_degrees
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import Rule
 
@@ -63,6 +65,8 @@ class TrainingSet:
         The weight of one real row behind each row, which says how much evidence it holds.
     class_rows : ndarray of shape (n_classes,), optional
         The number of real rows in each class, where the weights do not count them.
+    labels : Labels, optional
+        What the partitions were placed by.
     """
 
     values: np.ndarray
@@ -77,6 +81,7 @@ class TrainingSet:
     source: "TrainingSet | None" = field(default=None, repr=False)
     units: Any = field(default=1.0, repr=False)
     class_rows: np.ndarray | None = None
+    labels: Labels | None = field(default=None, repr=False)
 
     @classmethod
     def from_table(
@@ -84,7 +89,7 @@ class TrainingSet:
         X: Any,
         y: Any,
         *,
-        labels: int | Labels | KnowledgeBase = 5,
+        labels: int | Labels | KnowledgeBase | None = None,
         class_weight: ClassWeight = "balanced",
         sample_weight: Any = None,
         weight_kind: str = "auto",
@@ -121,12 +126,13 @@ class TrainingSet:
                 raise ValueError(f"The rules are for {labels.classes}, but y holds {classes}.")
             partitions: Sequence[Partition] = labels.partitions
         else:
+            labels = labels if isinstance(labels, Labels) else Labels(labels)
             partitions = place_labels(
                 table._replace(values=values),
                 codes,
                 counts,
                 class_factors(class_weight, classes, np.bincount(codes, counts)),
-                labels if isinstance(labels, Labels) else Labels(labels),
+                labels,
                 seed,
             )
         return cls(
@@ -140,6 +146,7 @@ class TrainingSet:
             seed=seed,
             excluded=frozenset(feature_indices("exclude", exclude, table.names)),
             units=units,
+            labels=labels if isinstance(labels, Labels) else None,
             class_rows=class_rows if weights.kind == "relative" else None,
         )
 
@@ -155,12 +162,6 @@ class TrainingSet:
         members = (self.y == k for k in range(len(self.classes)))
         return np.array([effective_rows(self.counts[rows], units[rows]) for rows in members])
 
-    @property
-    def minority_doublings(self) -> float:
-        """How often the rows outside the largest class double from 50, up to 9 times."""
-        minority = self.effective_sizes.sum() - self.effective_sizes.max()
-        return float(min(max(np.log2(minority / 50), 0), 9))
-
     @cached_property
     def class_factors(self) -> np.ndarray:
         """The weight of one row of each class."""
@@ -170,6 +171,51 @@ class TrainingSet:
     def weights(self) -> np.ndarray:
         """Each row's weight in learning: its count times its class's weight."""
         return self.counts * self.class_factors[self.y]
+
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        """How the classes count in the loss of log-odds rules."""
+        return Likelihood(self.class_sizes, self.effective_sizes, self.class_factors)
+
+    @cached_property
+    def loss_weights(self) -> np.ndarray:
+        """Each row's weight in that loss."""
+        return (self.counts * self.likelihood.factors[self.y]).astype(np.float32)
+
+    @cached_property
+    def balanced_counts(self) -> np.ndarray:
+        """Each row's share of its class."""
+        return self.counts / self.class_sizes[self.y]
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        """Whether some real rows weigh more than others of their class."""
+        return bool(
+            np.ptp(self.units * self.effective_sizes[self.y] / self.class_sizes[self.y]) > 1e-9
+        )
+
+    def surplus(self, k: int) -> np.ndarray:
+        """Return marks whose sum over a rule is positive if its lift for a class is over 1."""
+        return self.counts * ((self.y == k) - self.class_sizes[k] / self.class_sizes.sum())
+
+    @cached_property
+    def degree_table(self) -> DegreeTable:
+        """The rows' degrees in the conditions that have been asked for."""
+        rows = self.real.sample
+        return DegreeTable(self.values, partial(mean_degree, rows.values, rows.counts))
+
+    def firing(
+        self, knowledge_base: KnowledgeBase, rules: Sequence[Rule] | None = None
+    ) -> np.ndarray:
+        """Return rules × rows in single precision, for a knowledge base or some of its rules."""
+        if knowledge_base.curves:
+            return knowledge_base.firing(self.values).astype(np.float32)
+        partitions = knowledge_base.partitions
+        antecedents = (
+            [(c.feature, c.membership(partitions[c.feature])) for c in rule.conditions]
+            for rule in (knowledge_base.rules if rules is None else rules)
+        )
+        return self.degree_table.firing(antecedents, knowledge_base.t_norm)
 
     @cached_property
     def sample(self) -> "TrainingSet":

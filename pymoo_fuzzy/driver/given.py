@@ -11,7 +11,7 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.data.weights import checked_weights
 from pymoo_fuzzy.driver.learner import Learned, Learner
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.problems.monotonic import MonotonicCst, allowed_conditions
+from pymoo_fuzzy.search.monotonic import MonotonicCst, allowed_conditions
 
 
 @dataclass(frozen=True)

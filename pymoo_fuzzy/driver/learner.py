@@ -69,7 +69,7 @@ class Learner(ABC):
 class Preparation:
     """How a table becomes the rows to learn from: encode, place the labels, resample."""
 
-    labels: int | Labels | KnowledgeBase = 5
+    labels: int | Labels | KnowledgeBase | None = None
     class_weight: ClassWeight = "balanced"
     sampler: Any = None
     exclude: Iterable[str | int] = ()

@@ -10,9 +10,9 @@ import numpy as np
 from pymoo_fuzzy._utils.checks import check_integer, check_number, check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.rules import Rule
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
-from pymoo_fuzzy.problems.terms import telling_conditions
+from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 RULE_WEIGHTS = ("log_odds", "confidence")
 # Of more conditions than this, those that tell least on their own are left out.
@@ -88,7 +88,7 @@ class Miner:
     def mine(self, data: TrainingSet) -> KnowledgeBase:
         """Return the candidates, each with its confidence as its weight."""
         rows = data.sample
-        conditions = telling_conditions(data, _MAX_VOCABULARY, self.ranges)
+        conditions = _telling_conditions(data, self.ranges)
         singles = data.knowledge_base(Rule((condition,), 0) for condition in conditions)
         degrees = singles.firing(rows.values).astype(np.float32)
         features = np.array([condition.feature for condition in conditions], np.int64)
@@ -102,6 +102,19 @@ class Miner:
         mined = data.knowledge_base(rules, t_norm=self.t_norm, log_odds=log_odds)
         shares, _ = gather_evidence(mined, rows.values, rows.y, rows.weights)
         return mined.with_weights(shares[mined.consequents, np.arange(len(rules))], mined.baseline)
+
+
+def _telling_conditions(data: TrainingSet, ranges: bool) -> list[AnyCondition]:
+    """Return the conditions on labels: all, or those that tell most alone."""
+    rows = data.sample
+    conditions = list(Vocabulary(rows, ranges, ramps=False))
+    if len(conditions) <= _MAX_VOCABULARY:
+        return conditions
+    singles = data.knowledge_base(Rule((condition,), 0) for condition in conditions)
+    shares, coverage = gather_evidence(singles, rows.values, rows.y, rows.weights)
+    priors = np.bincount(rows.y, rows.weights) / rows.weights.sum()
+    lift = (np.abs(shares - priors[:, None]) * coverage / priors[:, None]).sum(axis=0)
+    return [conditions[i] for i in np.sort(np.argsort(-lift, kind="stable")[:_MAX_VOCABULARY])]
 
 
 class _Tree:

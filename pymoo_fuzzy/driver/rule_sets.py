@@ -14,14 +14,22 @@ from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.miner import Miner
 from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.objectives import Objective
+from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
+from pymoo_fuzzy.marking import SoftMarking
+from pymoo_fuzzy.objectives import Objective, weighted_error
 from pymoo_fuzzy.objectives.constraints import describe_excess, score_each
 from pymoo_fuzzy.problems import PittsburghProblem, RuleSelectionProblem
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem
+from pymoo_fuzzy.search.scan_miner import ScanMiner
+from pymoo_fuzzy.search.step import without_idle_rules
 from pymoo_fuzzy.settings import check_functions
 
 # What `trade_off` lists in any case, so that no objective may go by these names.
 _TAKEN_NAMES = ("rules", "conditions", "balanced_accuracy")
+# The most rules in a solution, where the user sets no limit.
+_MIN_RULES, _RULES_PER_CLASS = 15, 4
+# Growth leaves little to find, if it aims at what is asked for.
+_N_GEN, _N_GEN_AFTER_GROWTH = 100, 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +41,7 @@ class RuleSetLearner(Learner):
 
     preparation: Preparation
     solver: Solver
-    objectives: Sequence[Objective]
+    objectives: Sequence[Objective] | None
     constraints: Sequence[Objective] = ()
     choice: Choice | None = None
     max_rules: int | None = None
@@ -53,9 +61,12 @@ class RuleSetLearner(Learner):
         if given is not None:
             preparation = replace(preparation, labels=given)
         data = preparation.prepare(X, y, sample_weight, rng)
-        max_rules = max(10, 2 * len(data.classes)) if self.max_rules is None else self.max_rules
-        problem, chooser = self._problem(data, given, max_rules), ChoiceCallback(self.choice)
-        self.solver.solve(problem, chooser, seed=int(rng.integers(2**32)))
+        usual = min(max(_MIN_RULES, _RULES_PER_CLASS * len(data.classes)), MAX_RULES_IN_A_SET)
+        problem = self._problem(data, given, usual if self.max_rules is None else self.max_rules)
+        is_head_start = self._starts_from_growth and problem.trades_loss_for_size
+        n_gen = _N_GEN_AFTER_GROWTH if is_head_start and not self.constraints else _N_GEN
+        chooser = ChoiceCallback(self.choice)
+        replace(self.solver, n_gen=n_gen).solve(problem, chooser, seed=int(rng.integers(2**32)))
         run = chooser.runs[-1]
         if run.chosen is None:
             raise ValueError(
@@ -64,14 +75,33 @@ class RuleSetLearner(Learner):
                 "Loosen the constraints, or search for longer."
             )
         front = [problem.knowledge_base(x) for x in run.X]
-        F = run.F if data.is_own_sample else score_each(self.objectives, front, data)
+        F = run.F
+        if not data.is_own_sample:
+            front = [self._on_all_rows(base, problem, data) for base in front]
+            F = score_each(problem.objectives, front, data)
+        scores = dict(zip(column_names(run.objectives), F.T, strict=True))
+        if "weighted_error" not in scores:
+            scores["weighted_error"] = score_each([weighted_error], front, data)[:, 0]
         return Learned(
             front=front,
             data=data,
             runs=[run],
             point=run.chosen,
-            objectives=dict(zip(column_names(run.objectives), F.T, strict=True)),
+            objectives=scores,
         )
+
+    def _on_all_rows(
+        self, base: KnowledgeBase, problem: RuleSetProblem, data: TrainingSet
+    ) -> KnowledgeBase:
+        """Fit log-odds again, unless that would undo what the search has set or has promised."""
+        if not (base.log_odds and base.rules) or problem.n_offsets:
+            return base
+        refitted = without_idle_rules(SoftMarking().conclude(base, data), n_kept=0)
+        return refitted if (score_each(self.constraints, [refitted], data) <= 0).all() else base
+
+    @property
+    @abstractmethod
+    def _starts_from_growth(self) -> bool: ...
 
     @abstractmethod
     def _problem(
@@ -83,12 +113,19 @@ class RuleSetLearner(Learner):
 class RuleSelectionLearner(RuleSetLearner):
     """The method of `RuleSelectionClassifier`. Without given rules, `miner` finds candidates."""
 
-    miner: Miner
+    miner: Miner | ScanMiner
     shifts: bool = False
+
+    @property
+    def _starts_from_growth(self) -> bool:
+        return self.given is None and isinstance(self.miner, ScanMiner)
 
     def _problem(
         self, data: TrainingSet, given: KnowledgeBase | None, max_rules: int
     ) -> RuleSelectionProblem:
+        start: Sequence[KnowledgeBase] = ()
+        if given is None and isinstance(self.miner, ScanMiner):
+            given, start = self.miner.grow(data, max_rules)
         return RuleSelectionProblem(
             self.miner.mine(data) if given is None else given,
             data,
@@ -96,6 +133,7 @@ class RuleSelectionLearner(RuleSetLearner):
             constraints=self.constraints,
             max_rules=max_rules,
             shifts=self.shifts,
+            start=start,
         )
 
 
@@ -103,10 +141,15 @@ class RuleSelectionLearner(RuleSetLearner):
 class PittsburghLearner(RuleSetLearner):
     """The method of `PittsburghClassifier`, whose parameters these are."""
 
-    max_conditions: int | None
+    max_conditions: int
     rule_weight: str
     t_norm: str
     michigan: float
+    informed: bool
+
+    @property
+    def _starts_from_growth(self) -> bool:
+        return self.informed
 
     def _problem(
         self, data: TrainingSet, given: KnowledgeBase | None, max_rules: int
@@ -121,6 +164,7 @@ class PittsburghLearner(RuleSetLearner):
             rule_weight=self.rule_weight,
             t_norm=self.t_norm,
             michigan=self.michigan,
+            informed=self.informed,
         )
 
 

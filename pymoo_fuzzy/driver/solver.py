@@ -14,8 +14,9 @@ from pymoo.termination.max_gen import MaximumGenerationTermination
 
 from pymoo_fuzzy.driver import workarounds
 from pymoo_fuzzy.driver.requirements import check_requirements
-from pymoo_fuzzy.nsga2 import ArrayNSGA2
+from pymoo_fuzzy.nsga2 import ArrayNSGA2, BestFirstSurvival
 from pymoo_fuzzy.operators.arrays import inherits
+from pymoo_fuzzy.operators.defaults import DefaultOperator
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,13 +56,17 @@ class Solver:
             )
 
     @property
-    def starts_as_default(self) -> bool:
-        """Whether the algorithm is an `ArrayNSGA2(pop_size)` with the problem's sampling."""
-        algorithm = self.algorithm or ArrayNSGA2(self.pop_size)
-        return (
-            isinstance(algorithm, ArrayNSGA2)
-            and algorithm.pop_size == self.pop_size
-            and algorithm.initialization.sampling is None
+    def is_plain(self) -> bool:
+        """Whether the algorithm is an `ArrayNSGA2` of any size, with nothing else set."""
+        algorithm = self.algorithm
+        return algorithm is None or (
+            type(algorithm) is ArrayNSGA2
+            and type(algorithm.survival) is BestFirstSurvival
+            and getattr(algorithm.mating, "selection", False)
+            is algorithm.initialization.sampling
+            is algorithm.repair
+            is None
+            and algorithm.mating.crossover == algorithm.mating.mutation == DefaultOperator()
         )
 
     def solve(self, problem: Problem, callback: Callback, seed: int) -> None:

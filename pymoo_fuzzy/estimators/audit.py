@@ -12,7 +12,6 @@ from pymoo_fuzzy._utils.sections import figure_text, html_table, text_table
 from pymoo_fuzzy._utils.text import class_text
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.rules import describe_condition
 from pymoo_fuzzy.model.assessment import Assessment
 
 _WEIGHTED = "The training rows had weights, which the rules and every share follow."
@@ -54,14 +53,16 @@ class Audit:
             if corners := condition.corners(partition):
                 label, meaning = condition.describe(partition), wording.shape_text(corners)
                 rows.append((partition.name, label, *corners, meaning))
-                is_named.append(not condition.has_own_numbers)
+                is_plain = wording.needs_no_line(base.describe(condition), corners)
+                is_named.append(not (condition.has_own_numbers or is_plain))
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
         self._named_labels = self.labels.loc[is_named, ["feature", "label", "meaning"]]
         self._target = base.target
         order = class_order or range(len(base.classes))
         sizes = (f"{model.class_rows[k]:,.0f} of {class_text(base.classes[k])}" for k in order)
         self._notes = [
-            *([] if all(is_named) else [wording.RAMPS]),
+            *wording.list_lines(base),
+            *([wording.RAMPS] if any(c.has_own_numbers for c in base.conditions) else []),
             *([wording.INTERVALS] if base.curves else []),
             *wording.reasoning_lines(base),
             *_unknown_lines(base),
@@ -113,7 +114,7 @@ def _unknown_lines(base: KnowledgeBase) -> list[str]:
         return ["A gap or an unknown category fails every condition on it."] if base.rules else []
     by_rule, *categories = wording.unknown_lines(base)
     degrees = (
-        f"{describe_condition(condition, base.partitions)}: {base.means.get(condition, 0):.4g}"
+        f"{base.describe(condition)}: {base.means.get(condition, 0):.4g}"
         for condition in base.conditions
     )
     return [min(by_rule, f"{wording.MEANS}{'; '.join(degrees)}.", key=len), *categories]

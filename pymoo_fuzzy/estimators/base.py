@@ -27,7 +27,6 @@ from pymoo_fuzzy.model.feasibility import feasible_points
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import OperatingPoint, Rows
 from pymoo_fuzzy.model.saved_settings import refuse_unsaved, unsaved_parameters
-from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.objectives import Objective
 
 # Parameters that may hold local functions, as several of pymoo's algorithms do.
@@ -168,10 +167,8 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
 
     def _expanded(self, name: str) -> Any:
         value = getattr(self, name)
-        if name == "labels" and isinstance(value, Integral):
-            return Labels(int(value))
-        if name == "algorithm" and value is None:
-            return ArrayNSGA2()
+        if name == "labels" and isinstance(value, Integral | None):
+            return Labels(getattr(self, name))
         if name == "tuning":
             return tuning_settings(value) or value
         return value

@@ -30,10 +30,10 @@ class FuzzyRuleClassifier(RuleClassifier):
     Parameters
     ----------
     max_rules : int, optional
-        The most rules, `initial_rules` included. By default it grows with the classes and rows.
+        The most rules, `initial_rules` included. By default the rows decide.
     max_conditions : int
         The most conditions in a learned rule.
-    labels : int or Labels
+    labels : int or Labels, optional
         The number of labels of each numeric feature, or their names and peaks.
     initial_rules : sequence of str or Rule, or KnowledgeBase
         An expert's rules, such as "IF age is Low AND debt is at least High THEN bad". They are
@@ -44,7 +44,7 @@ class FuzzyRuleClassifier(RuleClassifier):
         rise with the feature, and -1 if it may only fall.
     exclude : sequence of str or int
         Columns that no rule may use. Objectives can still read them.
-    algorithm : pymoo Algorithm, default ArrayNSGA2()
+    algorithm : pymoo Algorithm, default ArrayNSGA2(32)
         The template for rule search. It is never changed.
     termination : pymoo termination or tuple, optional
         When each run of rule search ends, such as `("n_gen", 20)`.
@@ -52,8 +52,9 @@ class FuzzyRuleClassifier(RuleClassifier):
         Called after each generation of rule search.
     search : Search, optional
         The marking, objectives and Pareto choice.
-    tuning : bool or Tuning
-        Whether, and how, to shift the labels at the end.
+    tuning : "auto", bool or Tuning
+        Whether, and how, to shift the labels at the end. "auto" tunes rules that vote, and
+        `initial_rules`. Ramps that were learned gain nothing from it.
     sampler : imbalanced-learn sampler, optional
         Resamples the training rows first.
     class_weight : "balanced", dict or None
@@ -80,7 +81,7 @@ class FuzzyRuleClassifier(RuleClassifier):
         *,
         max_rules: int | None = None,
         max_conditions: int = 3,
-        labels: int | Labels = 5,
+        labels: int | Labels | None = None,
         initial_rules: Sequence[str | Rule] | KnowledgeBase = (),
         monotonic_cst: Mapping[str | int, int] | Sequence[int] | None = None,
         exclude: Sequence[str | int] = (),
@@ -88,7 +89,7 @@ class FuzzyRuleClassifier(RuleClassifier):
         termination: Any = None,
         callback: Callable[[Algorithm], Any] | None = None,
         search: Search | None = None,
-        tuning: bool | Tuning = True,
+        tuning: bool | str | Tuning = "auto",
         sampler: Any = None,
         class_weight: ClassWeight = "balanced",
         n_jobs: int | None = None,
@@ -160,7 +161,7 @@ class FuzzyRuleClassifier(RuleClassifier):
                 keep_operators=search.keep_operators,
             ),
             search=search,
-            tuning=tuning_settings(self.tuning),
+            tuning=tuning_settings(self.tuning, auto=bool(given) or not search.marking.log_odds),
             max_rules=self.max_rules,
             max_conditions=self.max_conditions,
             initial_rules=given,
@@ -171,8 +172,8 @@ class FuzzyRuleClassifier(RuleClassifier):
     def at(self, point: int) -> Self:
         """Return a point of `trade_off` as a fitted classifier, without learning again.
 
-        Each point is the first few rules, weighed on their own, and is more accurate on the
-        training rows than any smaller point. The last point is always the fitted model.
+        Each point is an earlier stage of learning, weighed on its own.
+        The last point is always the fitted model.
         """
         smaller = super().at(point)
         state = smaller.fitted_

@@ -13,7 +13,6 @@ from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.data.unknown import Finding, row_notes
 from pymoo_fuzzy.estimators import explanation_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.rules import describe_condition
 from pymoo_fuzzy.fuzzy.shares import FeatureShares
 from pymoo_fuzzy.limits import MAX_FEATURES
 
@@ -112,7 +111,7 @@ class Explanation:
     @cached_property
     def memberships(self) -> pd.DataFrame:
         base = self.knowledge_base
-        conditions = [describe_condition(c, base.partitions) for c in base.conditions]
+        conditions = [base.describe(c) for c in base.conditions]
         return pd.DataFrame(base.memberships(self._values).T, self._index, conditions)
 
     @cached_property

@@ -10,7 +10,6 @@ from pymoo_fuzzy._utils.text import class_text, counted, digits_apart, name_text
 from pymoo_fuzzy.data.unknown import NO_RULE_FIRED
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.rules import describe_condition
 
 if TYPE_CHECKING:
     from pymoo_fuzzy.estimators.explanation import Explanation
@@ -33,7 +32,7 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
     probabilities, risks = why.probabilities.to_numpy(), why.risks.to_numpy()
     fired = why.rules.loc[why.rules["contribution"] > 0, ["row", "rule", "firing"]].to_numpy()
     starts = fired[:, 0].searchsorted(np.arange(len(values) + 1))
-    words = [describe_condition(c, base.partitions) for c in base.conditions]
+    words = [base.describe(c) for c in base.conditions]
     words = [shorten(text, _MAX_CONDITION_LETTERS, placeholder=" ...") for text in words]
     degrees = why.memberships.to_numpy()
     term_of = {condition: term for term, condition in enumerate(base.conditions)}

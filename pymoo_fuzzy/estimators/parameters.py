@@ -8,12 +8,13 @@ from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.settings import Tuning
 
 
-def tuning_settings(tuning: bool | Tuning | None) -> Tuning | None:
+def tuning_settings(tuning: bool | str | Tuning | None, auto: bool = True) -> Tuning | None:
     """Return the settings that a `tuning` parameter stands for, or None for no tuning."""
+    tuning = auto if isinstance(tuning, str) and tuning == "auto" else tuning
     if tuning is None or isinstance(tuning, bool | np.bool_):
         return Tuning() if tuning else None
     if not isinstance(tuning, Tuning):
-        raise ValueError(f"tuning must be True, False or a Tuning object; got {tuning!r}.")
+        raise ValueError(f"tuning must be 'auto', True, False or a Tuning object; got {tuning!r}.")
     return tuning
 
 

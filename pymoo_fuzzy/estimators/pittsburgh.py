@@ -13,7 +13,6 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Objective
-from pymoo_fuzzy.problems import PittsburghProblem
 
 
 class PittsburghClassifier(RuleSetClassifier):
@@ -22,9 +21,9 @@ class PittsburghClassifier(RuleSetClassifier):
     Parameters
     ----------
     max_rules : int, optional
-        The most rules in a set. By default 10, or two for each class if that is more.
-    max_conditions : int, optional
-        The most conditions in a rule. By default 3, or 2 with few rows and no `start`.
+        The most rules in a set. By default 15, or four for each class up to 200.
+    max_conditions : int
+        The most conditions in a rule.
     start : one of our classifiers or KnowledgeBase, optional
         Rules for the first population, which bring their own labels. A classifier that is not
         fitted yet learns them from the same table.
@@ -35,20 +34,25 @@ class PittsburghClassifier(RuleSetClassifier):
     michigan : float
         The share of children whose least useful rules are replaced, in part by rules built from
         the rows that they get wrong.
+    informed : bool
+        Whether log-odds rules start from the default learner's growth, and mutate by its scan.
+        Otherwise the start is random and the operators are blind, which tells algorithms apart.
     objectives : sequence of functions of `Variants`, optional
-        Each is minimised. By default `weighted_error` and `n_rules`.
+        Each is minimised. By default `penalised_loss` and `n_conditions`, or for rules that vote
+        `weighted_error` and `n_rules`.
     constraints : sequence of functions of `Variants`
         A classifier is feasible if each gives 0 or less. `fit` raises if it finds none.
     choice : function from a front's objectives to an index, optional
-        Picks the point that predicts. By default it is the one with the least weighted error,
-        after a small price for each condition.
-    algorithm : pymoo Algorithm, default ArrayNSGA2(60)
+        Picks the point that predicts. By default it has the least loss after a price for each
+        condition. With other objectives, the weighted error takes the place of the loss.
+    algorithm : pymoo Algorithm, default ArrayNSGA2(30)
         A template, which is never changed.
-    termination : pymoo termination or tuple, default ("n_gen", 100)
+    termination : pymoo termination or tuple, optional
+        By default 100 generations, or 10 where growth has aimed at the same objectives.
     callback : pymoo Callback or function, optional
         Called after each generation.
     labels : int or Labels, optional
-        The number of labels of each numeric feature, by default 5, or their names and peaks.
+        The number of labels of each numeric feature, or their names and peaks.
     exclude : sequence of str or int
         Columns that objectives may read, but no rule may use.
     class_weight : "balanced", dict or None
@@ -65,22 +69,20 @@ class PittsburghClassifier(RuleSetClassifier):
     >>> from sklearn.datasets import load_iris
     >>> X, y = load_iris(return_X_y=True, as_frame=True)
     >>> model = PittsburghClassifier(max_rules=2, random_state=0).fit(X, y)
-    >>> model.trade_off()["rules"].tolist()[:2]
-    [2, 1]
+    >>> int(model.trade_off()["rules"].max())
+    2
     """
-
-    _default_objectives = PittsburghProblem.default_objectives
-    _pop_size = 60
 
     def __init__(
         self,
         *,
         max_rules: int | None = None,
-        max_conditions: int | None = None,
+        max_conditions: int = 3,
         start: RuleClassifier | KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
         t_norm: str = "product",
         michigan: float = 0.0,
+        informed: bool = True,
         objectives: Sequence[Objective] | None = None,
         constraints: Sequence[Objective] = (),
         choice: Choice | None = None,
@@ -100,6 +102,7 @@ class PittsburghClassifier(RuleSetClassifier):
         self.rule_weight = rule_weight
         self.t_norm = t_norm
         self.michigan = michigan
+        self.informed = informed
         self.objectives = objectives
         self.constraints = constraints
         self.choice = choice
@@ -119,5 +122,6 @@ class PittsburghClassifier(RuleSetClassifier):
             rule_weight=self.rule_weight,
             t_norm=self.t_norm,
             michigan=self.michigan,
+            informed=self.informed,
             **self._shared_settings("start", self.start),
         )

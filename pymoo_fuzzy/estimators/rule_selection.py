@@ -14,8 +14,9 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
+from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.objectives import Objective, n_rules, penalised_error
-from pymoo_fuzzy.problems import RuleSelectionProblem
+from pymoo_fuzzy.search.scan_miner import ScanMiner
 
 
 class RuleSelectionClassifier(RuleSetClassifier):
@@ -23,27 +24,29 @@ class RuleSelectionClassifier(RuleSetClassifier):
 
     Parameters
     ----------
-    candidates : Miner, one of our classifiers or KnowledgeBase, default Miner()
+    candidates : ScanMiner, Miner, one of our classifiers or KnowledgeBase, default ScanMiner()
         Given rules bring their own labels, and if they vote, their weights and reasoning. A
         classifier that is not fitted yet learns them from the same table.
     max_rules : int, optional
-        The most rules to select. By default 10, or two for each class if that is more.
+        The most rules to select. By default 15, or four for each class up to 200.
     shifts : bool
         Whether the same search also shifts the candidates' labels.
     objectives : sequence of functions of `Variants`, optional
-        Each is minimised. By default `weighted_error`, `n_rules` and `n_conditions`.
+        Each is minimised. By default `penalised_loss` and `n_conditions`, or for rules that vote
+        `weighted_error`, `n_rules` and `n_conditions`.
     constraints : sequence of functions of `Variants`
         A classifier is feasible if each gives 0 or less. `fit` raises if it finds none.
     choice : function from a front's objectives to an index, optional
-        Picks the point that predicts. By default it is the one with the least weighted error,
-        after a small price for each condition.
-    algorithm : pymoo Algorithm, default ArrayNSGA2(50)
+        Picks the point that predicts. By default it has the least loss after a price for each
+        condition. With other objectives, the weighted error takes the place of the loss.
+    algorithm : pymoo Algorithm, default ArrayNSGA2(30)
         A template, which is never changed.
-    termination : pymoo termination or tuple, default ("n_gen", 100)
+    termination : pymoo termination or tuple, optional
+        By default 100 generations, or 10 where growth has aimed at the same objectives.
     callback : pymoo Callback or function, optional
         Called after each generation.
     labels : int or Labels, optional
-        The number of labels of each numeric feature, by default 5, or their names and peaks.
+        The number of labels of each numeric feature, or their names and peaks.
     exclude : sequence of str or int
         Columns that objectives may read, but no rule may use.
     class_weight : "balanced", dict or None
@@ -63,12 +66,9 @@ class RuleSelectionClassifier(RuleSetClassifier):
     True
     """
 
-    _default_objectives = RuleSelectionProblem.default_objectives
-    _pop_size = 50
-
     def __init__(
         self,
-        candidates: Miner | RuleClassifier | KnowledgeBase | None = None,
+        candidates: ScanMiner | Miner | RuleClassifier | KnowledgeBase | None = None,
         *,
         max_rules: int | None = None,
         shifts: bool = False,
@@ -113,6 +113,7 @@ class RuleSelectionClassifier(RuleSetClassifier):
             "shifts": True,
             "objectives": (penalised_error, n_rules),
             "choice": most_accurate,
+            "algorithm": ArrayNSGA2(50),
             "termination": ("n_eval", 15_000),
             **parameters,
         }
@@ -121,13 +122,14 @@ class RuleSelectionClassifier(RuleSetClassifier):
         return cls(**method)
 
     def learner(self) -> RuleSelectionLearner:
-        miner, given = Miner(), self.candidates
-        if isinstance(given, Miner):
+        miner: Miner | ScanMiner = ScanMiner()
+        given = self.candidates
+        if isinstance(given, Miner | ScanMiner):
             miner, given = given, None
         settings = self._shared_settings("candidates", given)
         return RuleSelectionLearner(miner=miner, shifts=self.shifts, **settings)
 
     def _expanded(self, name: str) -> Any:
         if name == "candidates" and self.candidates is None:
-            return Miner()
+            return ScanMiner()
         return super()._expanded(name)

@@ -20,7 +20,7 @@ from pymoo_fuzzy.export.expressions import (
 )
 from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, describe_condition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 
 # Up to this many rules each get a column. More would pass the engines' limits on columns.
 _MAX_NAMED_RULES = 300
@@ -130,7 +130,7 @@ class Description:
             if position := curve_place(base, condition, value):
                 place = Column(f"place_{number}", position, f"on the curve of degree_{number}")
                 places.append(place)
-            words = describe_condition(condition, base.partitions)
+            words = base.describe(condition)
             degrees.append(Column(f"degree_{number}", degree(base, condition, value, place), words))
         self._add("places", places)
         self._add("degrees", degrees, keeps_earlier=False)

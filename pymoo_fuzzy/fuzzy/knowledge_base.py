@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_option
+from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold, softmax
 from pymoo_fuzzy.fuzzy.engine import CONJUNCTIONS, Engine
 from pymoo_fuzzy.fuzzy.parsing import parse_rule
 from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, describe_condition, in_order
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, in_order
 from pymoo_fuzzy.fuzzy.terms import Curve
 
 T_NORMS = tuple(CONJUNCTIONS)
@@ -166,7 +167,8 @@ class KnowledgeBase:
 
     def _same_conditions(self, **changes: Any) -> "KnowledgeBase":
         copy = replace(self, **changes)
-        object.__setattr__(copy, "engine", self.engine)  # saves compiling them again
+        if "engine" in vars(self):
+            object.__setattr__(copy, "engine", self.engine)  # saves compiling them again
         return copy
 
     def memberships(self, values: np.ndarray) -> np.ndarray:
@@ -240,9 +242,25 @@ class KnowledgeBase:
             scores += np.array(self.baseline)[:, None]
         return scores
 
+    @cached_property
+    def lists(self) -> dict[AnyCondition, tuple[int, tuple[int, ...]]]:
+        """The number and the categories of each list that is spelled out below the rules."""
+        return wording.category_lists(self)
+
+    def phrase(self, condition: AnyCondition) -> str:
+        """Return what follows "is" in a condition, such as "at least High" or "in list 1"."""
+        if condition not in self.lists:
+            return condition.describe(self.partitions[condition.feature])
+        number, listed = self.lists[condition]
+        return f"{'' if listed == condition[1] else 'not '}in list {number}"
+
+    def describe(self, condition: AnyCondition) -> str:
+        """Return a condition in words, such as "income is at least High"."""
+        return f"{name_text(self.partitions[condition.feature].name)} is {self.phrase(condition)}"
+
     def antecedent(self, rule: Rule) -> str:
         """Return a rule's conditions in words."""
-        return " AND ".join(describe_condition(c, self.partitions) for c in rule.conditions)
+        return " AND ".join(map(self.describe, rule.conditions))
 
     def reasoning_in_words(self) -> str:
         """Return how the rules combine, and what happens when none fires."""

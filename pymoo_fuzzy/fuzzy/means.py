@@ -4,6 +4,7 @@ import numpy as np
 
 from pymoo_fuzzy.fuzzy.engine import Engine
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.memberships import Membership
 from pymoo_fuzzy.fuzzy.rules import Rule
 
 
@@ -29,6 +30,17 @@ def mean_degrees(
         for feature in {condition.feature for condition in conditions}
     }
     sizes = np.array([total if c.asks_if_missing else known[c.feature] for c in conditions])
-    means = np.minimum(sums / np.maximum(sizes, 1e-9), 1)
+    return _three_digits(sums / np.maximum(sizes, 1e-9))
+
+
+def mean_degree(values: np.ndarray, counts: np.ndarray, key: tuple[int, Membership]) -> float:
+    """Return one of those means, for a feature and a shape."""
+    degrees = key[1].degrees(values[:, key[0]])
+    known = counts * ~np.isnan(degrees)
+    return float(_three_digits(np.nan_to_num(degrees) @ known / max(known.sum(), 1e-9)))
+
+
+def _three_digits(means: np.ndarray) -> np.ndarray:
+    means = np.minimum(means, 1)
     scale = 10.0 ** (2 - np.floor(np.log10(np.maximum(means, 1e-12))))
     return np.rint(means * scale) / scale

@@ -113,6 +113,8 @@ def _parse_range(phrase: str, partition: Partition) -> tuple[int, ...] | None:
     if partition.labels:
         terms.setdefault(f"at most {partition.labels[0]}", (0,))
         terms.setdefault(f"at least {partition.labels[-1]}", (len(partition.labels) - 1,))
+    if len(partition.labels) == 2:  # these may be named by the column's two values
+        terms |= {name: (at,) for at, name in enumerate(("Low", "High")) if name not in terms}
     terms.setdefault("missing", ())
     found = _find(phrase, list(terms))
     return None if found is None else list(terms.values())[found]

@@ -20,7 +20,9 @@ MIN_GAP = 1 / MAX_MAGNITUDE
 UNKNOWN_CATEGORY = -1.0
 
 # A category that would read as part of the sentence around it.
-_UNCLEAR_CATEGORY = r"^missing$|^(not|neither|at least|at most) |(^| )(or|nor|and|then)( |$)|; "
+_UNCLEAR_CATEGORY = (
+    r"^missing$|^(not|neither|at least|at most|in list) |(^| )(or|nor|and|then)( |$)|; "
+)
 
 
 @dataclass(frozen=True)

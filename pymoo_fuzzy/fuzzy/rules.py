@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from math import inf, isfinite
 from typing import NamedTuple
 
-from pymoo_fuzzy._utils.text import name_text, number_text
+from pymoo_fuzzy._utils.text import number_text
+from pymoo_fuzzy.fuzzy.memberships import Categories, Membership, Missing, Trapezoidal
 from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition, Partition, checked_corners
 
 
@@ -31,6 +32,12 @@ class Condition(NamedTuple):
     def corners(self, partition: Partition, tuned: bool = True) -> Corners | None:
         """Return the trapezoid in the feature's own units, or None for a crisp condition."""
         return partition.corners(self.labels, tuned) if self.labels else None
+
+    def membership(self, partition: Partition) -> Membership:
+        """Return the shape that gives the degrees."""
+        if corners := self.corners(partition):
+            return Trapezoidal(corners)
+        return Categories(self.labels) if self.labels else Missing()
 
     def anchor(self, partition: NumericPartition) -> int:
         """Return the label whose interval width this condition takes."""
@@ -84,6 +91,9 @@ class Trapezoid(NamedTuple):
     def corners(self, partition: Partition | None = None, tuned: bool = True) -> Corners:
         return self[1:]
 
+    def membership(self, partition: Partition) -> Membership:
+        return Trapezoidal(self[1:])
+
     def anchor(self, partition: NumericPartition) -> int:
         full = self.full_from if isfinite(self.full_from) else self.full_to
         return min(
@@ -127,12 +137,6 @@ def check_condition(condition: AnyCondition, partitions: Sequence[Partition]) ->
             f"A condition uses feature {condition.feature}, but there are {len(partitions)}."
         )
     condition.check(partitions[condition.feature])
-
-
-def describe_condition(condition: AnyCondition, partitions: Sequence[Partition]) -> str:
-    """Return a condition in words, such as "income is at least High"."""
-    partition = partitions[condition.feature]
-    return f"{name_text(partition.name)} is {condition.describe(partition)}"
 
 
 def numeric_terms(n_labels: int, ranges: bool = True) -> list[tuple[int, ...]]:

@@ -6,7 +6,8 @@ from math import inf, isfinite
 import numpy as np
 
 from pymoo_fuzzy.fuzzy import _inference_kernels as kernels
-from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, Corners, NumericPartition, Partition
+from pymoo_fuzzy.fuzzy.memberships import leaning_foot, slopes
+from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, check_condition
 
 #: A condition's matching degree at evenly spaced positions among the knots of `curve_scale`. It is
@@ -81,13 +82,6 @@ class Terms:
         return shapes
 
 
-def slopes(corners: Sequence[float]) -> tuple[float, float, float, float]:
-    """Return where a trapezoid starts, how fast it rises, where it ends and how fast it falls."""
-    a, b, c, d = corners
-    a, d = _foot(a, b, -1), _foot(d, c, 1)
-    return a, 1 / (b - a) if a > -inf else 1.0, d, 1 / (d - c) if d < inf else 1.0
-
-
 def curve_scale(
     condition: AnyCondition, partition: NumericPartition
 ) -> tuple[list[float], tuple[int, ...]]:
@@ -96,17 +90,10 @@ def curve_scale(
     For triangular labels these are the peaks. Other shapes replace the peaks on their slopes.
     """
     a, b, c, d = condition.corners(partition, False) or _OPEN
-    a, d = _foot(a, b, -1), _foot(d, c, 1)
+    a, d = leaning_foot(a, b, -1), leaning_foot(d, c, 1)
     kept = {peak for peak in partition.peaks if not (a < peak < b or c < peak < d)}
     knots = sorted(kept | set(filter(isfinite, (a, b, c, d))))
     return knots, tuple(index for index, knot in enumerate(knots) if b <= knot <= c)
-
-
-def _foot(foot: float, top: float, side: int) -> float:
-    """Lean a vertical edge out by a rounding error, so that its top still holds fully."""
-    if foot != top or not isfinite(top):
-        return foot
-    return top + side * max(abs(top) * 2e-15, MIN_GAP)
 
 
 def _tabulated(

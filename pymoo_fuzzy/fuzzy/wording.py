@@ -2,20 +2,23 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
-from math import isfinite
+from itertools import chain, pairwise
+from math import inf, isfinite
 from typing import TYPE_CHECKING
 
 from pymoo_fuzzy._utils.text import name_text, number_text
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
 from pymoo_fuzzy.fuzzy.parsing import NUMBER, parse_number
 from pymoo_fuzzy.fuzzy.partitions import Corners
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, describe_condition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
 
 if TYPE_CHECKING:
     from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 
 _RULE_LINE = re.compile(r"R\d+: ")
+_LIST_LINE = re.compile(r"List (\d+) is (.+)\.")
+# A rule names at most this many categories in a row.
+_MAX_NAMED = 5
 
 RAMPS = "(a to b) means: not at all at a, fully at b, and in proportion in between."
 INTERVALS = "Matching is interval-valued, so these are the shapes before widening."
@@ -31,7 +34,36 @@ def model_text(base: "KnowledgeBase") -> str:
         f"{name_text(base.classes[rule.consequent])} (weight {rule.weight:.4g})"
         for number, rule in enumerate(base.rules, 1)
     ]
-    return "\n".join([*rules, *_label_lines(base), *reasoning_lines(base), *unknown_lines(base)])
+    notes = list_lines(base), _label_lines(base), reasoning_lines(base), unknown_lines(base)
+    return "\n".join(chain(rules, *notes))
+
+
+def category_lists(base: "KnowledgeBase") -> dict[AnyCondition, tuple[int, tuple[int, ...]]]:
+    """Number the lists of categories that are too long to read aloud, in the order of the rules.
+
+    Return each such condition's list number and categories: its own, or else all the others.
+    """
+    numbers: dict[tuple[int, tuple[int, ...]], int] = {}
+    lists: dict[AnyCondition, tuple[int, tuple[int, ...]]] = {}
+    for condition in dict.fromkeys(c for rule in base.rules for c in rule.conditions):
+        partition = base.partitions[condition.feature]
+        if partition.ordered or not isinstance(condition, Condition):
+            continue
+        others = tuple(sorted(set(range(len(partition.labels))).difference(condition.labels)))
+        listed = min(condition.labels, others, key=len)
+        if len(listed) > _MAX_NAMED:
+            number = numbers.setdefault((condition.feature, listed), len(numbers) + 1)
+            lists[condition] = number, listed
+    return lists
+
+
+def list_lines(base: "KnowledgeBase") -> list[str]:
+    """Spell out each long list of categories once."""
+    lines = (
+        f"List {number} is {' or '.join(base.partitions[condition.feature].names(listed))}."  # type: ignore[union-attr]
+        for condition, (number, listed) in base.lists.items()
+    )
+    return list(dict.fromkeys(lines))
 
 
 def _label_lines(base: "KnowledgeBase") -> list[str]:
@@ -41,11 +73,14 @@ def _label_lines(base: "KnowledgeBase") -> list[str]:
         corners = condition.corners(base.partitions[condition.feature])
         if condition.has_own_numbers:
             lines.append(RAMPS)
-        elif corners:
-            lines.append(
-                f"{describe_condition(condition, base.partitions)}: {shape_text(corners)}."
-            )
+        elif corners and not needs_no_line(base.describe(condition), corners):
+            lines.append(f"{base.describe(condition)}: {shape_text(corners)}.")
     return list(dict.fromkeys(lines)) + ([INTERVALS] if base.curves else [])
+
+
+def needs_no_line(words: str, corners: Corners) -> bool:
+    """Whether a condition is "is 0" or "is 1" on a column of those two values."""
+    return (words[-5:], corners) in ((" is 0", (-inf, -inf, 0, 1)), (" is 1", (0, 1, inf, inf)))
 
 
 def shape_text(corners: Corners) -> str:
@@ -99,10 +134,16 @@ def unknown_lines(base: "KnowledgeBase") -> list[str]:
         for number, rule in enumerate(base.rules, 1)
     )
     lines = [f"{MEANS}{'; '.join(degrees)}."]
-    for partition in (base.partitions[feature] for feature in base.used_features):
-        if not partition.numeric and partition.labels != ("False", "True"):
-            names = partition.names(tuple(range(len(partition.labels))))
-            order = ", in order," if partition.ordered else ""
+    for feature in base.used_features:
+        partition = base.partitions[feature]
+        if partition.numeric or partition.labels == ("False", "True"):
+            continue
+        listed = {
+            code for c, (_, codes) in base.lists.items() if c.feature == feature for code in codes
+        }
+        names = partition.names(tuple(sorted(set(range(len(partition.labels))) - listed)))
+        order = ", in order," if partition.ordered else ", beside those listed," if listed else ""
+        if names:
             lines.append(
                 f"The categories of {name_text(partition.name)}{order} are {'; '.join(names)}."
             )
@@ -113,7 +154,13 @@ def rule_lines(text: str) -> list[str]:
     """Return the rules in a text: each line, or the numbered ones of a whole printed model."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     is_model = any(line.startswith("A class scores") for line in lines)
-    return [line for line in lines if _RULE_LINE.match(line) or not is_model]
+    lists = {found[1]: found[2] for line in lines if (found := _LIST_LINE.fullmatch(line))}
+    rules = (line for line in lines if _RULE_LINE.match(line) or not is_model)
+    return [
+        re.sub(r"(?<= )in list (\d+)(?= )", lambda found: lists.get(found[1], found[0]), rule)
+        for rule in rules
+        if not _LIST_LINE.fullmatch(rule)
+    ]
 
 
 def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":

@@ -5,9 +5,9 @@ import numpy as np
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, risk_inputs, softmax
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.logistic import Regression
 from pymoo_fuzzy.fuzzy.rounding import printed
 from pymoo_fuzzy.fuzzy.rules import Condition
-from pymoo_fuzzy.fuzzy.weights import Batch, softmax_regression
 from pymoo_fuzzy.model.held_out_votes import held_out_votes
 
 # A ridge that holds the slopes where they are put.
@@ -33,36 +33,34 @@ def fit_risk(
         )
         # A trace of weight still places the intercepts if every row is silent.
         counts, defaults = np.where(is_silent, 0.01 * counts, counts), seen / seen.sum()
-    batch = Batch(risk_inputs(probabilities, log_odds), rows.y, counts)
+    inputs = risk_inputs(probabilities, log_odds)
     start = np.log(sizes / sizes.max()) if rows.class_weight == "balanced" else np.zeros(len(sizes))
-    slope = _slope_for_new_rows(knowledge_base, batch, start) if log_odds else 1.0
-    slopes, intercepts = softmax_regression(
-        [batch],
-        owners=np.arange(len(sizes)),
-        start=np.full(len(sizes), slope),
-        intercepts=start,
-        ridge=_FIXED if log_odds else 0.1,
-        centre=slope,
+    slope = _slope_for_new_rows(knowledge_base, inputs, rows, start) if log_odds else 1.0
+    regression = Regression(rows.y, counts, _FIXED if log_odds else 0.1, centre=slope)
+    slopes, intercepts, _ = regression.fit(
+        inputs, np.arange(len(sizes)), np.full(len(sizes), slope), start
     )
     ratio = tuple(float(f"{share:.4g}") for share in defaults)
     return RiskMap(_printed(slopes), _printed(intercepts - intercepts.max()), ratio)
 
 
-def _slope_for_new_rows(base: KnowledgeBase, batch: Batch, intercepts: np.ndarray) -> float:
+def _slope_for_new_rows(
+    base: KnowledgeBase, log_p: np.ndarray, rows: TrainingSet, intercepts: np.ndarray
+) -> float:
     """Return one slope for all log-odds, less the part that selecting the rules has put there.
 
     This is van Houwelingen and le Cessie's shrinkage. Each condition counts as the logarithm of
     the number of choices that it was taken from, in place of one degree of freedom.
     """
-    slope, log_p = 1.0, batch.inputs
+    slope, y, counts = 1.0, rows.y, rows.counts
     if len(intercepts) == 2:
-        margins = batch._replace(inputs=log_p[1:] - log_p[:1])
-        (slope,), intercepts = softmax_regression(
-            [margins], np.ones(1, np.int64), np.ones(1), intercepts, _SLOPE_RIDGE, centre=1.0
+        regression = Regression(y, counts, _SLOPE_RIDGE, centre=1.0)
+        (slope,), intercepts, _ = regression.fit(
+            log_p[1:] - log_p[:1], np.ones(1), np.ones(1), intercepts
         )
-    risks = softmax(slope * log_p + intercepts[:, None])[batch.y, np.arange(len(batch.y))]
-    rates = np.bincount(batch.y, batch.weights) / batch.weights.sum()
-    explained = max(2 * batch.weights @ np.log((risks + 1e-300) / rates[batch.y]), 1.0)
+    risks = softmax(slope * log_p + intercepts[:, None])[y, np.arange(len(y))]
+    rates = rows.class_sizes / rows.class_sizes.sum()
+    explained = max(2 * counts @ np.log((risks + 1e-300) / rates[y]), 1.0)
     freedom = base.n_conditions * np.log(4 * len(base.partitions))
     # A long list of categories was itself fitted to the classes, one category at a time.
     for condition in base.conditions:

@@ -6,6 +6,7 @@ from pymoo_fuzzy.objectives.classifier import (
     interpretability_loss,
     log_loss,
     penalised_error,
+    penalised_loss,
     weighted_error,
 )
 from pymoo_fuzzy.objectives.rates import (
@@ -35,5 +36,6 @@ __all__ = [
     "n_features",
     "n_rules",
     "penalised_error",
+    "penalised_loss",
     "weighted_error",
 ]

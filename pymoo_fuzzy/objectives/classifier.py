@@ -12,6 +12,12 @@ def log_loss(variants: Variants) -> np.ndarray:
     return -(np.log(truth + 1e-300) * data.weights).sum(axis=1) / data.weights.sum()
 
 
+def penalised_loss(variants: Variants) -> np.ndarray:
+    """The loss by which log-odds rules are learned, on the scale of a mean log loss."""
+    total = 2 * variants.data.loss_weights.sum(dtype=float)
+    return (variants.deviance + variants.penalty) / total
+
+
 def weighted_error(variants: Variants) -> np.ndarray:
     """The weighted share of wrong rows: 1 - balanced accuracy, under balanced class weights."""
     data = variants.data

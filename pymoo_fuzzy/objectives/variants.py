@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pymoo_fuzzy._utils.compile import kernel
+from pymoo_fuzzy.data.loss import RIDGE
 from pymoo_fuzzy.data.targets import rarest_class
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -86,6 +87,19 @@ class Variants:
         """How many rows of each class are predicted wrongly: variants × classes."""
         wrong = self.predictions != self.data.y.astype(self.predictions.dtype)
         return self.count(wrong, self.data.y, len(self.data.classes))
+
+    @cached_property
+    def deviance(self) -> np.ndarray:
+        """Twice the summed log loss, with the classes weighed as in learning log-odds."""
+        data = self.data
+        odds = self.probabilities * np.exp(-data.likelihood.shifts)[:, None]
+        truth = odds[:, data.y, np.arange(len(data.y))] / odds.sum(axis=1)
+        return -2 * (np.log(truth + 1e-300) * data.loss_weights).sum(axis=1)
+
+    @cached_property
+    def penalty(self) -> np.ndarray:
+        """The ridge on the weights and, while rule sets are searched, their conditions' costs."""
+        return np.full(len(self), RIDGE * (self._shared_rules.weights**2).sum())
 
     @cached_property
     def uncovered(self) -> np.ndarray:

@@ -2,8 +2,14 @@
 
 from pymoo_fuzzy.operators.defaults import default_operators
 from pymoo_fuzzy.operators.genes import RuleGenes
+from pymoo_fuzzy.operators.informed import GrowthSampling, InformedMutation
 from pymoo_fuzzy.operators.rule_sets import RuleSetCrossover, RuleSetMutation, RuleSetSampling
-from pymoo_fuzzy.operators.sampling import ConditionSampling, RowSampling, TuningSampling
+from pymoo_fuzzy.operators.sampling import (
+    ConditionSampling,
+    RowSampling,
+    ScanSampling,
+    TuningSampling,
+)
 from pymoo_fuzzy.operators.selection import SelectionMutation, SelectionRepair, SelectionSampling
 from pymoo_fuzzy.operators.variation import FuzzyPM, FuzzySBX, LengthRepair
 
@@ -11,12 +17,15 @@ __all__ = [
     "ConditionSampling",
     "FuzzyPM",
     "FuzzySBX",
+    "GrowthSampling",
+    "InformedMutation",
     "LengthRepair",
     "RowSampling",
     "RuleGenes",
     "RuleSetCrossover",
     "RuleSetMutation",
     "RuleSetSampling",
+    "ScanSampling",
     "SelectionMutation",
     "SelectionRepair",
     "SelectionSampling",

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _CHANGES = {"step": 0.25, "redraw": 0.25, "shorten": 0.1, "new rule": 0.3, "drop rule": 0.1}
 # The share of children whose baseline moves, and the standard deviation of a move.
 _OFFSET_RATE, _OFFSET_STEP = 0.3, 0.25
+# Of so many conditions that are drawn, a rule takes the one that its row meets best.
+_TRIES = 3
 
 
 class RuleSetSampling(Sampling):
@@ -95,21 +97,26 @@ class RuleSetMutation(Mutation):
     def _do(
         self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **kwargs: Any
     ) -> np.ndarray:
-        rng, (terms, offsets) = random_state, problem.decode(X)
-        solutions = np.arange(len(X))
-        changes = rng.choice(list(_CHANGES), len(X), p=list(_CHANGES.values()))
-        is_new = changes == "new rule"
-        # A new rule takes a free place if there is one, and any other change needs a rule.
-        places = _shuffled_first((terms[:, :, 0] < 0) == is_new[:, None], rng)[:, 0]
-        rules = _changed(problem, terms[solutions, places], changes, rng)
-        terms[solutions, places] = rules
+        rng = random_state
+        X = self._change(problem, X, rng, kwargs.get("algorithm"))
+        offsets = X[:, X.shape[1] - problem.n_offsets :]
         moves = rng.normal(0, _OFFSET_STEP, offsets.shape)
-        moving = rng.random((len(X), 1)) < _OFFSET_RATE
-        X = problem.encode(terms, np.clip(offsets + moves * moving, -1, 1))
+        offsets[:] = np.clip(offsets + moves * (rng.random((len(X), 1)) < _OFFSET_RATE), -1, 1)
         if (stepping := rng.random(len(X)) < self.michigan).any():
             X[stepping] = _michigan_step(problem, X[stepping], rng)
             problem.count_evaluations(int(stepping.sum()), kwargs.get("algorithm"))
         return X
+
+    def _change(
+        self, problem: "PittsburghProblem", X: np.ndarray, rng: np.random.Generator, algorithm: Any
+    ) -> np.ndarray:
+        (terms, offsets), solutions = problem.decode(X), np.arange(len(X))
+        changes = rng.choice(list(_CHANGES), len(X), p=list(_CHANGES.values()))
+        is_new = changes == "new rule"
+        # A new rule takes a free place if there is one, and any other change needs a rule.
+        places = _shuffled_first((terms[:, :, 0] < 0) == is_new[:, None], rng)[:, 0]
+        terms[solutions, places] = _changed(problem, terms[solutions, places], changes, rng)
+        return problem.encode(terms, offsets)
 
 
 def _rules_from_rows(
@@ -119,11 +126,16 @@ def _rules_from_rows(
 
     A condition is the likelier, the more it speaks for the row's class.
     """
-    if not problem.conditions:
+    if not len(problem.conditions):
         return np.full((len(rows), problem.max_conditions), -1)
-    promise = problem.promise[problem.rows.y[rows]]
-    odds = problem.table.degrees[:, rows].T * (promise**2 + 1e-4)
-    terms = _draw(odds, problem.max_conditions, rng)
+    classes, shape = problem.rows.y[rows], (problem.max_conditions, _TRIES)
+    drawn = np.empty((len(rows), *shape), np.int64)
+    for k in np.unique(classes):
+        mass = problem.promise[k]
+        marks = rng.random((np.count_nonzero(classes == k), *shape)) * mass[-1]
+        drawn[classes == k] = mass[:-1].searchsorted(marks)
+    best = problem.conditions.degrees_at(drawn, rows[:, None, None]).argmax(axis=2)
+    terms = np.take_along_axis(drawn, best[:, :, None], axis=2)[:, :, 0]
     lengths = rng.integers(1, problem.max_conditions + 1, len(rows))
     terms[np.arange(problem.max_conditions) >= lengths[:, None]] = -1
     return terms
@@ -153,7 +165,7 @@ def _michigan_step(
     (terms, offsets), batch = problem.decode(X), problem.batch(X)
     present, sizes = terms[:, :, 0] >= 0, (terms[:, :, 0] >= 0).sum(axis=1)
     support = np.take_along_axis(
-        problem.table.moments(batch.rules.terms)[0], batch.rules.classes[:, :, None], axis=2
+        problem.table.class_totals(batch.rules.terms), batch.rules.classes[:, :, None], axis=2
     )
     usefulness = np.where(present, batch.rules.weights * support[:, :, 0], np.inf)
     ranking = usefulness.argsort(axis=1, kind="stable")

@@ -17,21 +17,36 @@ if TYPE_CHECKING:
 _PROBE = 0.1
 
 
-class ConditionSampling(Sampling):
-    """Start from the rules that a beam search finds, and fill up with promising random ones."""
+class ScanSampling(Sampling):
+    """The informed search: start from the rules that a scan of all conditions proposes.
+
+    They are repeated to fill the population if the problem asks for just what the scan aims at.
+    Otherwise `ConditionSampling` fills it.
+    """
 
     def _do(
-        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **kwargs: Any
+        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
     ) -> np.ndarray:
-        scored = problem.promising()
-        problem.count_evaluations(len(scored), kwargs.get("algorithm"))
-        chromosome, found = problem.chromosome, scored[:n_samples]
-        shape = n_samples - len(found), chromosome.max_conditions
-        classes = np.resize(found[:, -1], shape[0]).astype(np.int64)
-        terms = problem.scores.draw_terms(classes[:, None], random_state.random(shape))
-        lengths = random_state.integers(1, shape[1] + 1, shape[0])
+        found = problem.proposals()[:n_samples]
+        if problem.suits_scan:
+            return found[np.arange(n_samples) % len(found)]
+        others = ConditionSampling()._do(problem, n_samples - len(found), random_state=random_state)
+        return np.concatenate([found, others])
+
+
+class ConditionSampling(Sampling):
+    """Draw rules at random, favouring conditions that are good on their own."""
+
+    def _do(
+        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
+    ) -> np.ndarray:
+        chromosome = problem.chromosome
+        shape = n_samples, chromosome.max_conditions
+        classes = random_state.integers(len(problem.rows.classes), size=n_samples)
+        terms = problem.growth.step.draw_terms(classes, random_state.random(shape))
+        lengths = random_state.integers(1, shape[1] + 1, n_samples)
         terms[np.arange(shape[1]) >= lengths[:, None]] = -1
-        return np.concatenate([found, chromosome.encode(terms, classes)])
+        return chromosome.encode(terms, classes)
 
 
 class RowSampling(Sampling):

@@ -17,7 +17,10 @@ _STEP = 0.2
 
 
 class SelectionSampling(Sampling):
-    """Select any number of rules at random. In half of the solutions nothing else moves."""
+    """Select any number of rules at random. In half of the solutions nothing else moves.
+
+    The problem's `start` takes the last places.
+    """
 
     def _do(
         self, problem: "RuleSelectionProblem", n_samples: int, *, random_state: Any, **_: Any
@@ -27,6 +30,9 @@ class SelectionSampling(Sampling):
         sizes = random_state.integers(1, problem.max_rules + 1, (n_samples, 1))
         sizes[0] = problem.max_rules
         X[:, : problem.n_bits] = random_state.permuted(np.arange(problem.n_bits) < sizes, axis=1)
+        for x, bits in zip(X[::-1], problem.start[: n_samples - 1], strict=False):
+            x[:] = np.clip(0, problem.xl, problem.xu)
+            x[bits] = 1
         return X.astype(problem.vtype)
 
 

@@ -59,7 +59,7 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
         if (conditions := [c for c in rule.conditions if c.feature == feature])
     }
     words = {
-        (row, column): " and ".join(c.describe(base.partitions[c.feature]) for c in conditions)
+        (row, column): " and ".join(base.phrase(c) for c in conditions)
         for (row, column), conditions in cells.items()
     }
     grid = _grid_inches(words.values(), len(shown))

@@ -1,9 +1,8 @@
 """Evolve a whole set of rules at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from pymoo.core.operator import Operator
@@ -11,18 +10,18 @@ from pymoo.core.operator import Operator
 from pymoo_fuzzy._utils.checks import check_integer, check_number, check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
+from pymoo_fuzzy.fuzzy.rules import AnyCondition
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
-from pymoo_fuzzy.objectives import Objective, n_rules, weighted_error
+from pymoo_fuzzy.objectives import Objective
+from pymoo_fuzzy.operators.informed import GrowthSampling, InformedMutation
 from pymoo_fuzzy.operators.rule_sets import RuleSetCrossover, RuleSetMutation, RuleSetSampling
-from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
-from pymoo_fuzzy.problems.terms import RuleArrays, TermTable, telling_conditions
+from pymoo_fuzzy.problems.rule_sets import NOISE_PRICE, RuleSetProblem, check_encoding
+from pymoo_fuzzy.problems.terms import RuleArrays, VocabularyTable
+from pymoo_fuzzy.search.growth import Growth, grown
+from pymoo_fuzzy.search.residuals import Residuals
+from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 RULE_WEIGHTS = ("log_odds", "penalised")
-# Of more conditions than this, those that tell least on their own are left out.
-_MAX_VOCABULARY = 1_000
-# With fewer effective rows than this, a third condition mostly fits chance.
-_ROWS_FOR_THREE = 150
 
 
 class PittsburghProblem(RuleSetProblem):
@@ -34,12 +33,14 @@ class PittsburghProblem(RuleSetProblem):
     Parameters
     ----------
     data : TrainingSet
-    objectives : sequence of functions of `Variants`, default (weighted_error, n_rules)
+    objectives : sequence of functions of `Variants`, optional
+        By default `penalised_loss` and `n_conditions`, or for rules that vote `weighted_error` and
+        `n_rules`.
     constraints : sequence of functions of `Variants`
         A solution is feasible if each gives 0 or less.
     max_rules : int
-    max_conditions : int, optional
-        The most conditions in a rule. By default 3, or 2 with few rows and no `start`.
+    max_conditions : int
+        The most conditions in a rule.
     start : KnowledgeBase, optional
         Rules for the first population. Their conditions join `conditions`.
     rule_weight : {"log_odds", "penalised"}
@@ -48,19 +49,20 @@ class PittsburghProblem(RuleSetProblem):
     t_norm : {"product", "minimum", "lukasiewicz"}
     michigan : float
         The share of children that take the Michigan step of `RuleSetMutation`.
+    informed : bool
+        Whether the problem's operators are `GrowthSampling` and `InformedMutation`, if scores are
+        log-odds. The others are blind, which suits a comparison of algorithms.
     move_baseline : bool, optional
         Whether further genes move the classes' baseline log-odds. By default they do if an
         objective or a constraint judges the decisions by other than their weighted error.
 
     Attributes
     ----------
-    conditions : list of Condition
+    conditions : Vocabulary
         What the genes point into, in the order of the features.
     start : list of list of int
         The given rules, as indices into `conditions`.
     """
-
-    default_objectives = (weighted_error, n_rules)
 
     def __init__(
         self,
@@ -69,39 +71,33 @@ class PittsburghProblem(RuleSetProblem):
         *,
         constraints: Sequence[Objective] = (),
         max_rules: int = 10,
-        max_conditions: int | None = None,
+        max_conditions: int = 3,
         start: KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
         t_norm: str = "product",
         michigan: float = 0.0,
+        informed: bool = True,
         move_baseline: bool | None = None,
     ) -> None:
         check_integer("max_rules", max_rules, 1, MAX_RULES_IN_A_SET)
+        check_integer("max_conditions", max_conditions, 1)
         check_option("rule_weight", rule_weight, RULE_WEIGHTS)
         check_number("michigan", michigan, 0, 1)
         given = [] if start is None else _antecedents(start, data)
-        conditions = chain(telling_conditions(data, _MAX_VOCABULARY), *given)
-        self.conditions = sorted(set(conditions), key=lambda c: _place(c, data))
         log_odds = rule_weight == "log_odds"
-        singles = data.knowledge_base(
-            (Rule((condition,), 0) for condition in self.conditions),
-            t_norm=t_norm,
-            log_odds=log_odds,
-            reasoning="additive" if log_odds else "winning",
+        self.conditions = Vocabulary(data.sample, ranges=True, ramps=log_odds, given=chain(*given))
+        frame = data.knowledge_base(
+            t_norm=t_norm, log_odds=log_odds, reasoning="additive" if log_odds else "winning"
         )
-        table = TermTable([singles], data.sample)
-        if max_conditions is None:
-            max_conditions = 3 if given or table.effective_rows >= _ROWS_FOR_THREE else 2
-        check_integer("max_conditions", max_conditions, 1)
-        self.max_rules, self.michigan = max_rules, michigan
-        self.max_conditions = min(max_conditions, max(len(singles.used_features), 1))
-        term_of = {condition: term for term, condition in enumerate(self.conditions)}
-        self.start = [[term_of[condition] for condition in antecedent] for antecedent in given]
+        table = VocabularyTable(self.conditions, frame, data.sample)
+        self.max_rules, self.michigan, self.informed = max_rules, michigan, informed and log_odds
+        self.max_conditions = min(max_conditions, max(len(self.conditions.features), 1))
+        self.start = [list(map(self.conditions.term_of, antecedent)) for antecedent in given]
         n_genes = max_rules * self.max_conditions
         super().__init__(
             table,
             data,
-            objectives or self.default_objectives,
+            objectives,
             constraints,
             move_baseline=move_baseline,
             xl=np.full(n_genes, -max(len(self.conditions), 1)),
@@ -109,11 +105,28 @@ class PittsburghProblem(RuleSetProblem):
         )
 
     def operators(self) -> dict[str, Operator]:
-        return {
-            "sampling": RuleSetSampling(),
-            "crossover": RuleSetCrossover(),
-            "mutation": RuleSetMutation(self.michigan),
-        }
+        if not self.informed:
+            mutation = RuleSetMutation(self.michigan)
+            return {
+                "sampling": RuleSetSampling(),
+                "crossover": RuleSetCrossover(),
+                "mutation": mutation,
+            }
+        # Rules that were fitted together seldom gain from being dealt out again.
+        crossover, mutation = RuleSetCrossover(prob=0.1), InformedMutation(self.michigan)
+        return {"sampling": GrowthSampling(), "crossover": crossover, "mutation": mutation}
+
+    @cached_property
+    def growth(self) -> Growth:
+        """What the scan alone grows from no rules."""
+        return grown(self.conditions, self.table.frame, self.max_conditions, self.max_rules)[-1]
+
+    def solution_of(self, rules: Iterable[Sequence[int]]) -> np.ndarray:
+        """Return the solution that has these rules, each given as indices into `conditions`."""
+        terms = np.full((1, self.max_rules, self.max_conditions), -1)
+        for place, rule in enumerate(rules):
+            terms[0, place, : len(rule)] = rule
+        return self.encode(terms, np.zeros((1, self.n_offsets)))[0]
 
     def decode(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return solutions × rules × conditions of indices into `conditions`, and the offsets.
@@ -139,20 +152,31 @@ class PittsburghProblem(RuleSetProblem):
 
     @cached_property
     def promise(self) -> np.ndarray:
-        """How much better each condition holds in each class than in the others; 0 if worse."""
-        own = (self.rows.y == np.arange(len(self.rows.classes))[:, None]) * self.rows.weights
-        others = self.rows.weights - own
-        contrast = own / own.sum(axis=1)[:, None] - others / others.sum(axis=1)[:, None]
-        return np.maximum(contrast @ self.table.degrees.T, 0)
+        """Each class's cumulative odds of drawing each condition: by how well it suits it."""
+        rows, none = self.rows, np.empty((0, len(self.rows.y)), np.float32)
+        promise = np.empty((len(rows.classes), len(self.conditions)))
+        for k in range(len(rows.classes)):
+            contrast = rows.balanced_counts * np.where(rows.y == k, 1, -1 / (len(rows.classes) - 1))
+            residuals = Residuals(
+                self.conditions, k, np.array([contrast, rows.counts]), none, np.empty(0), 0
+            )
+            promise[k] = residuals.scan(np.ones((1, len(rows.y)), np.float32), [-1])[0, 0]
+        return (np.maximum(promise, 0) ** 2 + 1e-4).cumsum(axis=1)
+
+    @property
+    def _price(self) -> float:
+        # If no first rule stands out from noise, then neither does whatever evolution makes of it.
+        is_noise = self.informed and not self.start and len(self.growth.stages) == 1
+        return NOISE_PRICE if is_noise else super()._price
 
     def _rules(self, X: np.ndarray) -> RuleArrays:
         terms = self.decode(X)[0]
         if self.table.log_odds:
             return self.table.with_log_odds(terms)
-        totals = self.table.moments(terms)[0]
+        totals = self.table.class_totals(terms)
         weights = 2 * totals.max(axis=2) / np.maximum(totals.sum(axis=2), 1e-300) - 1
-        baselines = np.tile(self.table.sources[0].baseline, (len(X), 1))
-        return RuleArrays(terms, totals.argmax(axis=2), weights, baselines).keeping(weights > 1e-12)
+        baselines = np.tile(self.table.frame.baseline, (len(X), 1))
+        return RuleArrays(terms, totals.argmax(axis=2), weights, baselines).keeping(weights > 1e-6)
 
 
 def _antecedents(start: KnowledgeBase, data: TrainingSet) -> list[list[AnyCondition]]:
@@ -160,15 +184,6 @@ def _antecedents(start: KnowledgeBase, data: TrainingSet) -> list[list[AnyCondit
     check_encoding(start, data)
     rules = sorted(start.rules, key=lambda rule: -rule.weight)
     return [[c for c in rule.conditions if c.feature not in data.excluded] for rule in rules]
-
-
-def _place(condition: AnyCondition, data: TrainingSet) -> tuple[int, float, tuple[Any, ...]]:
-    """Order conditions by feature, and those of a numeric feature from low to high."""
-    corners = condition.corners(data.partitions[condition.feature])
-    if corners is None:
-        return condition.feature, np.inf, condition
-    peaks = data.partitions[condition.feature].positions(np.array(corners[1:3]))
-    return condition.feature, peaks.sum(), (len(condition), condition)
 
 
 def _padded_last(terms: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,34 +21,38 @@ from pymoo_fuzzy.operators import (
     LengthRepair,
     RowSampling,
     RuleGenes,
+    ScanSampling,
 )
 from pymoo_fuzzy.problems.base import FuzzyProblem
-from pymoo_fuzzy.problems.beam import promising_rules
 from pymoo_fuzzy.problems.chromosome import Chromosome
-from pymoo_fuzzy.problems.monotonic import MonotonicCst
-from pymoo_fuzzy.problems.rule_scores import RuleScores
+from pymoo_fuzzy.search.growth import Growth
+from pymoo_fuzzy.search.monotonic import MonotonicCst
+from pymoo_fuzzy.search.step import Move, padded
+from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 # Worse than any real score, and finite, since algorithms normalise their objectives.
 _WORST_SCORE = 1e15
-_CLASSES_PER_WAITING_RULE = 8
 
 
 class RuleGenerationProblem(FuzzyProblem):
     """Each solution is one rule. Any real vector is valid.
 
     The problem holds the rules so far. `add` marks the rows that a new rule explains, so that the
-    next run looks elsewhere.
+    next run looks elsewhere. Under log-odds, a rule that adds one condition to one of the latest
+    takes its place if that gains more for each condition added.
 
     Parameters
     ----------
     data : TrainingSet
-        Large data is searched through its `sample`.
+        Large data is searched through its `sample`. Constraints see all rows.
     marking : Marking, default SoftMarking()
     objectives : sequence of functions of `Candidates`, default (inaccuracy, length)
-        Without `inaccuracy` among them, a rule that is not worth adding scores worst on all.
+        If none is the inaccuracy, a rule that is not worth adding scores worst on all.
     constraints : sequence of functions of `Candidates`
         A rule is feasible if each gives 0 or less.
     max_conditions : int
+    max_rules : int, optional
+        By default the marking's `rules_per_class`, beside the given rules.
     ranges : bool
         Whether conditions may be more than one label: ramps if scores are log-odds, otherwise "at
         least" and "at most", and groups of categories.
@@ -56,18 +61,15 @@ class RuleGenerationProblem(FuzzyProblem):
         Rules to start from. They are weighed like the others, and never dropped.
     monotonic_cst : mapping or sequence of {-1, 0, 1}, optional
         As for `FuzzyRuleClassifier`. A rule that would break it has an accuracy of 0.
-    min_share : float
-        A rule is only worth adding if its accuracy is above this share of the earlier rules' sum,
-        or of what they leave unexplained if that is less.
+    scan : bool
+        Whether the problem's sampling is `ScanSampling`, if scores are log-odds.
 
     Attributes
     ----------
-    learned : KnowledgeBase
-        The rules so far, weighed.
     chromosome : Chromosome
         The meaning of the genes.
-    scores : RuleScores
-        Scores rules, given those so far.
+    growth : Growth
+        The rules so far, and the stages on the way to them.
     """
 
     def __init__(
@@ -78,85 +80,94 @@ class RuleGenerationProblem(FuzzyProblem):
         *,
         constraints: Sequence[Objective] = (),
         max_conditions: int = 3,
+        max_rules: int | None = None,
         ranges: bool = True,
         t_norm: str = "product",
         rules: Iterable[Rule | str] = (),
         monotonic_cst: MonotonicCst = None,
-        min_share: float = 0.0,
+        scan: bool = True,
     ) -> None:
         check_integer("max_conditions", max_conditions, 1)
-        self.rows, self.marking, self.min_share = data.sample, marking or SoftMarking(), min_share
-        ramps = ranges and self.marking.log_odds
-        self.chromosome = Chromosome(self.rows, max_conditions, ranges, t_norm, ramps)
+        self.training, self.rows, self.marking = data, data.sample, marking or SoftMarking()
+        self.scan = scan and self.marking.log_odds
+        vocabulary = Vocabulary(self.rows, ranges, ramps=ranges and self.marking.log_odds)
+        self.chromosome = Chromosome(vocabulary, max_conditions)
         upper = self.chromosome.upper
         super().__init__(
             objectives or (inaccuracy, length), constraints, n_var=len(upper), xl=0, xu=upper
         )
-        start = data.knowledge_base(
+        given = data.knowledge_base(
             rules, t_norm=t_norm, reasoning=self.marking.reasoning, log_odds=self.marking.log_odds
         )
-        if used := sorted(data.excluded.intersection(start.used_features)):
-            raise ValueError(
-                f"A given rule uses {data.partitions[used[0]].name!r}, which is excluded."
-            )
-        self.n_given, self._accuracy_so_far, self._n_waiting = start.n_rules, 0.0, 0
-        self.learned = self.marking.weigh(start, self.rows)
-        self.scores = self._first_scores = RuleScores.first(
-            self.chromosome, self.marking, self.rows, self.learned, monotonic_cst
+        data.refuse_excluded(given)
+        self.growth = Growth.start(
+            vocabulary,
+            self.marking,
+            given,
+            self.chromosome.max_conditions,
+            max_rules,
+            monotonic_cst,
         )
+
+    @property
+    def learned(self) -> KnowledgeBase:
+        """The rules so far, weighed."""
+        return self.growth.step.learned
 
     @property
     def marks(self) -> np.ndarray:
         """What `marking.marks` gives for the rules so far."""
-        return self.scores.marks[:2]
+        return self.growth.step.marks
 
     @property
     def exhausted(self) -> bool:
-        """Whether there is nothing left to explain, or nothing to explain it with."""
-        return not (self.chromosome.conditions and self.marks[0].max() > 0)
+        """Whether there is nothing left to explain, or the last few rules were not worth it."""
+        return self.growth.has_ended
+
+    @cached_property
+    def suits_scan(self) -> bool:
+        """Whether the scan aims at just what is asked for, and so leaves little to find."""
+        if not self.scan or self.constraints or self.n_obj > 2 or self.exhausted:
+            return False
+        X = self.proposals()[:1]
+        return np.array_equal(self.score(X, self.objectives), self.score(X, (inaccuracy, length)))
 
     def rule(self, x: np.ndarray) -> Rule:
         """Return the rule that a solution stands for, not yet weighed."""
         terms, classes = self.chromosome.decode(np.atleast_2d(x))
-        return self.chromosome.rule(terms[0], classes[0])
+        return self.chromosome.conditions.rule(terms[0].tolist(), classes[0])
 
     def knowledge_base(self, X: np.ndarray) -> KnowledgeBase:
         """Return the rules of one solution or of several as a classifier of their own."""
         rules = dict.fromkeys(self.rule(x) for x in np.atleast_2d(X))
         return self.marking.conclude(
-            self.rows.with_means(self.learned.with_rules(rules)), self.rows
+            self.rows.with_means(self.learned.with_rules(rules)), self.training
         )
 
     def add(self, rule: Rule) -> None:
         """Add a rule, weigh all rules again and mark the rows. Its conditions never come back.
 
-        With 16 classes or more, rules for up to an eighth of them are found before weighing.
+        With eight classes or more, rules for up to a quarter of them are found before weighing.
         """
-        terms = self.chromosome.terms_of([rule])
-        if len(terms):
-            self._accuracy_so_far += self.scores.accuracy(terms, np.array([rule.consequent]))[0]
-        rules = self.learned.with_rules([*self.learned.rules, rule._replace(weight=0.0)])
-        if self.rows.has_unknown:
-            rules = self.rows.with_means(rules)
-        if self._can_wait(rule):
-            self.learned, self._n_waiting = rules, self._n_waiting + 1
-            self.scores = self.scores.resting(rule.consequent, rules, terms)
-            return
-        self._n_waiting, taken = 0, np.concatenate([self.scores.taken, terms])
-        self.learned = without_idle_rules(self.marking.weigh(rules, self.rows), self.n_given)
-        # Once little is left to explain, a small gain is a large share of that.
-        at_stake = min(self._accuracy_so_far, np.abs(self.marks[0]).sum())
-        least = max(self.marking.least_accuracy(self.rows), self.min_share * at_stake)
-        self.scores = self._first_scores.after(self.learned, taken, least)
+        self.growth = self.growth.after(rule)
+
+    def proposals(self) -> np.ndarray:
+        """Return the solutions that the scan finds, the best first."""
+        found = self.growth.proposals or [Move(0.0, (0,), 0)]
+        classes = np.array([move.consequent for move in found])
+        return self.chromosome.encode(padded([move.terms for move in found]), classes)
 
     def candidates(self, X: np.ndarray) -> Candidates:
         """Decode and score a population."""
         terms, classes = self.chromosome.decode(X)
+        n_conditions = (terms >= 0).sum(axis=1)
+        accuracy = np.array([move.gain for move in self.growth.step.moves(terms, classes)])
+        if self.marking.log_odds:
+            accuracy *= n_conditions
 
         def rules() -> list[Rule]:
-            return list(map(self.chromosome.rule, terms, classes))
+            return list(map(self.chromosome.conditions.rule, terms.tolist(), classes))
 
-        accuracy, n_conditions = self.scores.accuracy(terms, classes), (terms >= 0).sum(axis=1)
         return Candidates(
             accuracy, n_conditions, classes, self.rows, self.marks, self.learned, rules
         )
@@ -165,8 +176,9 @@ class RuleGenerationProblem(FuzzyProblem):
         return self.candidates(X)
 
     def operators(self) -> dict[str, Operator]:
+        blind = ConditionSampling if self.marking.log_odds else RowSampling
         return {
-            "sampling": ConditionSampling() if self.marking.log_odds else RowSampling(),
+            "sampling": ScanSampling() if self.scan else blind(),
             "crossover": FuzzySBX(eta=1),
             "mutation": FuzzyPM(eta=1),
             "repair": LengthRepair(),
@@ -177,25 +189,15 @@ class RuleGenerationProblem(FuzzyProblem):
         return RuleGenes(self.chromosome.n_ordered, self.chromosome.max_conditions, self._propose)
 
     def merit(self, X: np.ndarray) -> np.ndarray:
-        """Return what the default choice maximises; -inf for a rule that is not worth adding."""
-        terms, classes = self.chromosome.decode(X)
-        merit = self.marking.merit(self.scores.accuracy(terms, classes), (terms >= 0).sum(axis=1))
-        return np.where(self.scores.worth_adding(terms, classes), merit, -np.inf)
+        """Return what the default choice maximises; -inf for a rule that is not worth adding.
 
-    def promising(self) -> np.ndarray:
-        """Return the solutions that a beam search finds, with the best of each length first."""
-        return self.chromosome.encode(*promising_rules(self.scores))
-
-    def _can_wait(self, rule: Rule) -> bool:
-        """Whether another class promises about as much, from the marks as they are."""
-        if self._n_waiting + 1 >= len(self.rows.classes) // _CLASSES_PER_WAITING_RULE:
-            return False
-        best = self.scores.single_accuracy.max(axis=1)
-        own = best[rule.consequent]
-        return bool(np.delete(best, rule.consequent).max() > own - abs(own) / 2)
+        Under log-odds it is the fall in loss for each condition added, with the weights refitted.
+        """
+        step = self.growth.step
+        return np.array([step.merit(move) for move in step.moves(*self.chromosome.decode(X))])
 
     def _propose(self, classes: np.ndarray, rand: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        terms = self.scores.draw_terms(classes, rand)
+        terms = self.growth.step.draw_terms(classes.astype(np.int64), rand)
         return self.chromosome.genes[terms], self.chromosome.values[terms]
 
     def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
@@ -204,14 +206,14 @@ class RuleGenerationProblem(FuzzyProblem):
         # Unless an objective says so itself, nothing else would keep rules that add nothing, such
         # as those already taken, from filling the front.
         is_ranked = (-found.accuracy[:, None] == F).any(axis=1)
-        F[(found.accuracy <= self.scores.least_accuracy) & ~is_ranked] = _WORST_SCORE
+        F[(found.accuracy <= self.marking.min_gain) & ~is_ranked] = _WORST_SCORE
         if self.constraints:
-            out["G"] = evaluate(self.constraints, found, len(X))
+            out["G"] = evaluate(self.constraints, self._on_all_rows(found), len(X))
 
-
-def without_idle_rules(knowledge_base: KnowledgeBase, n_kept: int) -> KnowledgeBase:
-    """Drop the rules whose weight has fallen to 0, but never one of the first `n_kept`."""
-    rules = [r for index, r in enumerate(knowledge_base.rules) if r.weight > 0 or index < n_kept]
-    if len(rules) == knowledge_base.n_rules:
-        return knowledge_base
-    return replace(knowledge_base, rules=tuple(rules))
+    def _on_all_rows(self, found: Candidates) -> Candidates:
+        if self.training.is_own_sample:
+            return found
+        cache = self.growth.step.cache
+        if ("all marks",) not in cache:
+            cache["all marks",] = self.marking.marks(self.learned, self.training)
+        return replace(found, data=self.training, marks=cache["all marks",])

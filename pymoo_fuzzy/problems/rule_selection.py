@@ -15,17 +15,17 @@ from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
-from pymoo_fuzzy.objectives import Objective, n_conditions, n_rules, weighted_error
+from pymoo_fuzzy.objectives import Objective, n_conditions
 from pymoo_fuzzy.operators.selection import SelectionMutation, SelectionRepair, SelectionSampling
 from pymoo_fuzzy.problems.rule_set_variants import RuleSets
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
-from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
+from pymoo_fuzzy.problems.terms import CandidateTable, RuleArrays
 
 # Labels move in steps, so that their degrees can be tabulated.
 _STEPS_EACH_WAY = 5
 _SHIFTS = np.arange(-_STEPS_EACH_WAY, _STEPS_EACH_WAY + 1) * MAX_SHIFT / _STEPS_EACH_WAY
 # Of more candidates than this, each class keeps its best by support × confidence.
-_MAX_CANDIDATES = 1_000
+_MAX_CANDIDATES = 2_000
 
 
 class RuleSelectionProblem(RuleSetProblem):
@@ -41,7 +41,8 @@ class RuleSelectionProblem(RuleSetProblem):
         From a `Miner` or from any classifier. Rules on excluded features are left out.
     data : TrainingSet
     objectives : sequence of functions of `Variants`
-        By default `weighted_error`, `n_rules` and `n_conditions`.
+        By default `penalised_loss` and `n_conditions`. For candidates that vote, `weighted_error`,
+        `n_rules` and `n_conditions`.
     constraints : sequence of functions of `Variants`
         A solution is feasible if each gives 0 or less.
     max_rules : int, optional
@@ -49,6 +50,8 @@ class RuleSelectionProblem(RuleSetProblem):
     shifts : bool
         Whether a real gene moves each numeric label that a candidate uses, from -0.5 to 0.5 in
         steps of 0.1.
+    start : sequence of KnowledgeBase
+        Selections of the candidates, for the first population.
     move_baseline : bool, optional
         As in `PittsburghProblem`.
 
@@ -61,8 +64,6 @@ class RuleSelectionProblem(RuleSetProblem):
         What each shift belongs to.
     """
 
-    default_objectives = (weighted_error, n_rules, n_conditions)
-
     def __init__(
         self,
         candidates: KnowledgeBase,
@@ -72,6 +73,7 @@ class RuleSelectionProblem(RuleSetProblem):
         constraints: Sequence[Objective] = (),
         max_rules: int | None = None,
         shifts: bool = False,
+        start: Sequence[KnowledgeBase] = (),
         move_baseline: bool | None = None,
     ) -> None:
         if max_rules is not None:
@@ -81,6 +83,8 @@ class RuleSelectionProblem(RuleSetProblem):
         # Without a candidate, one idle bit still lets an algorithm run.
         self.n_bits = max(candidates.n_rules, 1)
         self.max_rules = min(max_rules or MAX_RULES_IN_A_SET, self.n_bits)
+        bit_of = {rule[:2]: bit for bit, rule in enumerate(candidates.rules)}
+        self.start = [[bit_of[r[:2]] for r in base.rules if r[:2] in bit_of] for base in start]
         anchors = [self._anchor(condition) for condition in candidates.conditions]
         self.labels = sorted(set(filter(None, anchors))) if shifts else []
         if self.labels:
@@ -100,15 +104,20 @@ class RuleSelectionProblem(RuleSetProblem):
         self._classes = np.append(candidates.consequents, 0)
         self._weights = np.append(candidates.weights, 0)
         super().__init__(
-            TermTable(sources, data.sample),
+            CandidateTable(sources, data.sample),
             data,
-            objectives or self.default_objectives,
+            objectives,
             constraints,
             move_baseline=move_baseline,
             xl=np.repeat([0, -MAX_SHIFT], [self.n_bits, len(self.labels)]),
             xu=np.repeat([1, MAX_SHIFT], [self.n_bits, len(self.labels)]),
             vtype=float if self.labels else bool,
         )
+
+    @staticmethod
+    def default_objectives(log_odds: bool) -> Sequence[Objective]:
+        usual = RuleSetProblem.default_objectives(log_odds)
+        return usual if log_odds else (*usual, n_conditions)
 
     def operators(self) -> dict[str, Operator]:
         return {

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pymoo_fuzzy.data.loss import RIDGE
 from pymoo_fuzzy.fuzzy.decisions import softmax
 from pymoo_fuzzy.objectives import (
     Variants,
@@ -32,6 +33,15 @@ class RuleSets(Variants):
             return self._winners
         defaults = self.rules.baselines.argmax(axis=1).astype(np.int8)
         return self._winners + self.uncovered * (defaults[:, None] + 1)
+
+    @cached_property
+    def deviance(self) -> np.ndarray:
+        return super().deviance if self.rules.deviances is None else self.rules.deviances
+
+    @cached_property
+    def penalty(self) -> np.ndarray:
+        squares = (self.rules.weights**2 * self.rules.present).sum(axis=1)
+        return RIDGE * squares + self._table.costs[self.rules.terms].sum(axis=(1, 2))
 
     @cached_property
     def uncovered(self) -> np.ndarray:
@@ -65,4 +75,4 @@ class RuleSets(Variants):
 
     @cached_property
     def _on_real_rows(self) -> Variants:
-        return RuleSets(self.rules, self._table.on_real_rows, self.changes)
+        return RuleSets(self.rules._replace(deviances=None), self._table.on_real_rows, self.changes)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -10,7 +11,15 @@ import numpy as np
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule, in_order
-from pymoo_fuzzy.objectives import Objective, Variants, evaluate, n_conditions, weighted_error
+from pymoo_fuzzy.objectives import (
+    Objective,
+    Variants,
+    evaluate,
+    n_conditions,
+    n_rules,
+    penalised_loss,
+    weighted_error,
+)
 from pymoo_fuzzy.objectives.constraints import score_each
 from pymoo_fuzzy.problems.base import FuzzyProblem
 from pymoo_fuzzy.problems.rule_set_variants import RuleSets
@@ -18,10 +27,10 @@ from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
 
 # The most probabilities that one batch can be asked for.
 _BATCH_NUMBERS = 2_000_000
-# Each class's log-odds start this much below the last one's, so that no tie is left to rounding.
-_TIE_BREAK = 1e-9
-# The default choice takes one more condition if that rights this share of an effective row.
+# By weighted error, one more condition is taken if that rights this share of an effective row.
 _CONDITION_PRICE = 0.15
+#: The price of a condition where the rows hold nothing to learn.
+NOISE_PRICE = 1e9
 
 
 class RuleSetProblem(FuzzyProblem):
@@ -40,7 +49,7 @@ class RuleSetProblem(FuzzyProblem):
         self,
         table: TermTable,
         data: TrainingSet,
-        objectives: Sequence[Objective],
+        objectives: Sequence[Objective] | None,
         constraints: Sequence[Objective],
         *,
         move_baseline: bool | None,
@@ -48,6 +57,7 @@ class RuleSetProblem(FuzzyProblem):
         xu: np.ndarray,
         vtype: type = float,
     ) -> None:
+        objectives = objectives or self.default_objectives(table.log_odds)
         self._training, self.rows, self.table = data, table.rows, table
         if move_baseline is None:
             move_baseline = table.log_odds and self._moves_baseline([*objectives, *constraints])
@@ -61,11 +71,25 @@ class RuleSetProblem(FuzzyProblem):
             vtype=float if self.n_offsets else vtype,
         )
 
+    @staticmethod
+    def default_objectives(log_odds: bool) -> Sequence[Objective]:
+        """Return the objectives for rules that add up as log-odds, or for rules that vote."""
+        return (penalised_loss, n_conditions) if log_odds else (weighted_error, n_rules)
+
+    @cached_property
+    def trades_loss_for_size(self) -> bool:
+        """Whether the objectives give the values of the default ones for log-odds."""
+        if not self.table.log_odds or self.n_offsets or self.n_obj != 2:
+            return False
+        usual = self.score(self.xu, self.default_objectives(log_odds=True))
+        return np.array_equal(self.score(self.xu, self.objectives), usual)
+
     def batch(self, X: np.ndarray) -> RuleSets:
         X = self._bounded(X)
         rules = self._rules(X)
         if self.table.log_odds:
-            rules = rules._replace(baselines=self._baselines(rules, X))
+            deviances = None if self.n_offsets else rules.deviances
+            rules = rules._replace(baselines=self._baselines(rules, X), deviances=deviances)
         elif self.table.winning:
             rules = rules.keeping(self.table.wins(rules) > 0)
         return RuleSets(rules, self.table, self._changes(X, rules))
@@ -73,10 +97,10 @@ class RuleSetProblem(FuzzyProblem):
     def knowledge_base(self, x: np.ndarray) -> KnowledgeBase:
         """Return the classifier that a solution stands for, with its heaviest rules first."""
         batch = self.batch(x)
-        terms, classes, weights, baseline = (array[0] for array in batch.rules)
+        terms, classes, weights, baseline = (array[0] for array in batch.rules[:4])
         rules = []
         for place in np.argsort(-weights, kind="stable"):
-            parts = [self.table.antecedents[term] for term in terms[place] if term >= 0]
+            parts = [self.table.antecedent(term) for term in terms[place].tolist() if term >= 0]
             if parts:
                 rules.append(
                     Rule(in_order(chain(*parts)), int(classes[place]), float(weights[place]))
@@ -85,12 +109,22 @@ class RuleSetProblem(FuzzyProblem):
         return self._training.with_means(frame.with_weights(frame.weights, baseline))
 
     def merit(self, X: np.ndarray) -> np.ndarray:
-        """Return minus the weighted error, less a price for each condition.
+        """Return minus the penalised loss and the price of the conditions, if those are the aims.
 
-        The price falls as the rows grow, since a gain is then less likely to be chance.
+        Otherwise the weighted error takes the place of the loss, at a price that falls as the rows
+        grow, since a gain is then less likely to be chance.
         """
+        rows = self.rows
+        if self.trades_loss_for_size:
+            losses, sizes = self.score(X, (penalised_loss, n_conditions)).T
+            return -losses - sizes * self._price / (2 * rows.loss_weights.sum())
         errors, sizes = self.score(X, (weighted_error, n_conditions)).T
-        return -errors - sizes * _CONDITION_PRICE / self.table.effective_rows
+        shares = rows.class_sizes * rows.class_factors / rows.weights.sum()
+        return -errors - sizes * _CONDITION_PRICE * (shares**2 / rows.effective_sizes).sum()
+
+    @property
+    def _price(self) -> float:
+        return self.rows.likelihood.price
 
     def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
         X, score = np.atleast_2d(X), super().score
@@ -125,7 +159,7 @@ class RuleSetProblem(FuzzyProblem):
 
     def _frame(self, batch: RuleSets) -> KnowledgeBase:
         """Return a knowledge base with the labels and the reasoning of a batch of one."""
-        return self.table.sources[0]
+        return self.table.frame
 
     def _bounded(self, X: Any) -> np.ndarray:
         X = np.atleast_2d(np.asarray(X, float))
@@ -134,20 +168,18 @@ class RuleSetProblem(FuzzyProblem):
         return np.fmin(np.fmax(X, self.xl), self.xu)
 
     def _baselines(self, rules: RuleArrays, X: np.ndarray) -> np.ndarray:
-        baselines = rules.baselines - _TIE_BREAK * np.arange(len(self.rows.classes))
-        if self.rows.class_weight == "balanced":
-            # Rules drawn around few rows are too tight for new rows of that class.
-            sizes = self.rows.real.class_sizes
-            # Without any rule, the commonest class is the one to name.
-            has_rules = rules.present.any(axis=1, keepdims=True)
-            baselines += np.where(
-                has_rules, 1 / np.sqrt(self.rows.real.effective_sizes), np.log(sizes)
-            )
+        # Without any rule, the commonest class is the one to name.
+        has_rules = rules.present.any(axis=1, keepdims=True)
+        baselines = np.where(has_rules, rules.baselines, np.log(self.rows.default_shares))
         if self.n_offsets:
             # At its bounds, an offset outweighs all the rules. Cubed, it is fine near 0.
             reach = rules.weights.sum(axis=1) + np.ptp(baselines, axis=1) + 1
             baselines[:, 1:] += X[:, -self.n_offsets :] ** 3 * reach[:, None]
-        return baselines - baselines.max(axis=1, keepdims=True)
+        # Weights have two decimals, so an odd third one leaves no tie to rounding.
+        below = (baselines.max(axis=1, keepdims=True) - baselines).round(3)
+        return -np.where(
+            (below * 1000).round() % 10 == 0, below + 0.001 * (below > 0), below
+        ).round(3)
 
 
 def check_encoding(knowledge_base: KnowledgeBase, data: TrainingSet) -> None:

@@ -1,22 +1,22 @@
-"""The degrees that rule sets are scored from, tabulated once by the inference path."""
+"""Weigh and score a population of rule sets, whose rules are rows of term indices."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from pymoo_fuzzy.data.loss import RIDGE
+from pymoo_fuzzy.data.rows import distinct_rows
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy import _firing_kernels as kernels
+from pymoo_fuzzy.fuzzy.degree_table import fire
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.rules import Condition, Rule
-from pymoo_fuzzy.fuzzy.weights import gather_evidence
+from pymoo_fuzzy.fuzzy.logistic import Regression
+from pymoo_fuzzy.fuzzy.rules import AnyCondition
 from pymoo_fuzzy.limits import MAX_TABULATED_DEGREES
-from pymoo_fuzzy.problems import _rule_set_kernels as kernels
-from pymoo_fuzzy.problems._discriminant_kernels import fit_discriminants
-from pymoo_fuzzy.problems.chromosome import Chromosome
-
-# What is added to each firing's variance: a floor, and more where the effective rows are few.
-_RIDGE, _RIDGE_FOR_ONE_ROW = 0.01, 4.0
+from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 
 class RuleArrays(NamedTuple):
@@ -28,12 +28,15 @@ class RuleArrays(NamedTuple):
         Indices into a `TermTable`, padded at the end with -1.
     classes, weights : ndarray of shape (n_solutions, max_rules)
     baselines : ndarray of shape (n_solutions, n_classes)
+    deviances : ndarray of shape (n_solutions,), optional
+        Where fitting the weights has found them.
     """
 
     terms: np.ndarray
     classes: np.ndarray
     weights: np.ndarray
     baselines: np.ndarray
+    deviances: np.ndarray | None = None
 
     @property
     def present(self) -> np.ndarray:
@@ -45,54 +48,43 @@ class RuleArrays(NamedTuple):
         return self._replace(terms=np.where(kept[:, :, None], self.terms, -1))
 
 
-class TermTable:
+class TermTable(ABC):
     """How far each row meets each term: a condition, or a whole antecedent.
 
-    Parameters
+    Attributes
     ----------
-    sources : sequence of KnowledgeBase
-        The antecedent of each of their rules is one term. The first also says how rules combine.
-    rows : TrainingSet
+    frame : KnowledgeBase
+        Says how rules combine.
+    lengths, costs, features : ndarray
+        Each term's number of conditions, their cost, and their features, padded with -1. Each has
+        a last entry for the padding of rules.
     """
 
-    def __init__(self, sources: Sequence[KnowledgeBase], rows: TrainingSet) -> None:
-        self.sources, self.rows = sources, rows
-        self.antecedents = [rule.conditions for source in sources for rule in source.rules]
-        if len(self.antecedents) * len(rows.y) > MAX_TABULATED_DEGREES:
-            raise ValueError(
-                f"{len(self.antecedents):,} conditions and their shifts on {len(rows.y):,} rows "
-                f"exceed {MAX_TABULATED_DEGREES:,} degrees. Use fewer features or no shifts."
-            )
-        if any(p.unknown(rows.values[:, f]).any() for f, p in enumerate(rows.partitions)):
-            sources = [rows.with_means(source) for source in sources]
-        self.degrees = np.concatenate([source.firing(rows.values) for source in sources])
-        self.log_odds, self.winning = sources[0].log_odds, sources[0].reasoning == "winning"
-        self._t_norm = kernels.T_NORMS[sources[0].t_norm]
-        self._class_weights = np.bincount(rows.y, rows.weights, len(rows.classes))
+    lengths: np.ndarray
+    costs: np.ndarray
+    features: np.ndarray
+
+    def __init__(self, frame: KnowledgeBase, rows: TrainingSet) -> None:
+        self.frame, self.rows = frame, rows
+        self.log_odds, self.winning = frame.log_odds, frame.reasoning == "winning"
+        self._t_norm = kernels.T_NORMS[frame.t_norm]
+
+    @abstractmethod
+    def antecedent(self, term: int) -> tuple[AnyCondition, ...]:
+        """Return a term's conditions."""
+
+    @abstractmethod
+    def locate(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return a matrix of degrees, and the row of it that holds each term."""
+
+    @abstractmethod
+    def on(self, rows: TrainingSet) -> "TermTable":
+        """Return the same terms on other rows."""
 
     @cached_property
     def on_real_rows(self) -> "TermTable":
         """The same terms on the rows before resampling."""
-        return TermTable(self.sources, self.rows.real)
-
-    @cached_property
-    def effective_rows(self) -> float:
-        """How many real rows of equal weight would measure the weighted error as precisely."""
-        shares = self._class_weights / self._class_weights.sum()
-        return float(1 / (shares**2 / self.rows.real.effective_sizes).sum())
-
-    @cached_property
-    def lengths(self) -> np.ndarray:
-        """Each term's number of conditions, and a last 0 for the padding."""
-        return np.array([*map(len, self.antecedents), 0])
-
-    @cached_property
-    def features(self) -> np.ndarray:
-        """The features of each term's conditions, padded with -1, and a last row of padding."""
-        features = np.full((len(self.lengths), max(self.lengths.max(), 1)), -1)
-        for term, antecedent in enumerate(self.antecedents):
-            features[term, : len(antecedent)] = [condition.feature for condition in antecedent]
-        return features
+        return self.on(self.rows.real)
 
     def predictions(self, rules: RuleArrays, votes_only: bool = False) -> np.ndarray:
         """Return solutions × rows of class indices, with -1 where no class has a score.
@@ -105,37 +97,45 @@ class TermTable:
         """Return solutions × classes × rows of votes, or of log-odds."""
         return self._predict(rules, self.log_odds, n_scored=len(rules.terms))[1]
 
-    def moments(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return each rule's weighted sum of firing in each class, and each pair's over all."""
-        y, n_rules = self.rows.y, terms.shape[1]
-        starts = np.flatnonzero(np.diff(y, prepend=-1))
-        stretches = np.column_stack([starts, [*starts[1:], len(y)], y[starts]])
-        totals = np.zeros((len(terms), n_rules, len(self._class_weights)))
-        products = np.zeros((len(terms), n_rules, n_rules))
-        kernels.moments(
-            self.degrees, terms, self._t_norm, stretches, self.rows.weights, totals, products
-        )
-        return totals, products
+    def class_totals(self, terms: np.ndarray) -> np.ndarray:
+        """Return each rule's weighted sum of firing in each class: solutions × rules × classes."""
+        firing, places = self._distinct_firing(terms)
+        return self._by_class(firing, self.rows.weights)[places] * (places >= 0)[:, :, None]
 
     def with_log_odds(self, terms: np.ndarray, classes: np.ndarray | None = None) -> RuleArrays:
         """Return the rules with weights fitted together, less those that get no weight.
 
-        Without `classes`, each rule is for the class on whose rows it fires most.
+        Without `classes`, each rule is for the class in which its lift is highest.
         """
-        totals, products = self.moments(terms)
-        means, total = totals / self._class_weights, self._class_weights.sum()
-        classes = means.argmax(axis=2) if classes is None else classes
-        ridge = _RIDGE + _RIDGE_FOR_ONE_ROW / self.effective_rows
-        weights, baselines = np.zeros(classes.shape), np.empty((len(terms), means.shape[2]))
-        priors = self._class_weights / total
-        fit_discriminants(means, products / total, classes, priors, ridge, weights, baselines)
-        return RuleArrays(terms, classes, weights, baselines).keeping(weights > 0)
+        rows, (firing, places) = self.rows, self._distinct_firing(terms)
+        if classes is None:
+            classes = self._by_class(firing, rows.balanced_counts).argmax(axis=1)[places]
+        priors = np.tile(np.log(rows.class_sizes * rows.likelihood.factors), (len(terms), 1))
+        weights, intercepts, losses = Regression(rows.y, rows.loss_weights, RIDGE).fit_each(
+            firing, places, classes, np.zeros(places.shape), priors - priors.max()
+        )
+        # As they are printed, so that the model that is handed out is the one that was scored.
+        baselines, weights = intercepts + rows.likelihood.shifts, weights.round(2)
+        deviances = losses - RIDGE * (weights**2).sum(axis=1)
+        return RuleArrays(terms, classes, weights, baselines, deviances).keeping(weights > 0)
 
     def wins(self, rules: RuleArrays) -> np.ndarray:
         """Return the number of rows on which each rule has the largest firing × weight."""
         wins = np.zeros(rules.weights.shape)
-        kernels.count_wins(self.degrees, rules.terms, rules.weights, self._t_norm, wins)
+        kernels.count_wins(*self.locate(rules.terms), rules.weights, self._t_norm, wins)
         return wins
+
+    def _distinct_firing(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Fire each rule of a population once. Return that, and each rule's row in it or -1."""
+        rules = terms.reshape(-1, terms.shape[2])
+        first, places = distinct_rows(rules)
+        firing = fire(*self.locate(rules[first]), self.frame.t_norm)
+        return firing, np.where(rules[:, 0] < 0, -1, places).reshape(terms.shape[:2])
+
+    def _by_class(self, firing: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        members = (self.rows.y[:, None] == np.arange(len(self.rows.classes))) * weights[:, None]
+        # One product for each rule, so that its rounding does not depend on the others.
+        return (firing[:, None] @ members.astype(np.float32))[:, 0].astype(float)
 
     def _predict(
         self, rules: RuleArrays, from_baseline: bool, n_scored: int
@@ -146,8 +146,7 @@ class TermTable:
         predictions = np.empty((len(rules.terms), n_rows), np.int8)
         scores = np.empty((n_scored, len(self.rows.classes), n_rows))
         kernels.predict(
-            self.degrees,
-            rules.terms,
+            *self.locate(rules.terms),
             rules.classes,
             rules.weights,
             starts,
@@ -159,15 +158,59 @@ class TermTable:
         return predictions, scores
 
 
-def telling_conditions(data: TrainingSet, limit: int, ranges: bool = True) -> list[Condition]:
-    """Return the conditions that rules may use: all, or the `limit` that tell most alone."""
-    rows = data.sample
-    terms = Chromosome(rows, 1, ranges, "product").conditions
-    conditions = [term for term in terms if isinstance(term, Condition)]
-    if len(conditions) <= limit:
-        return conditions
-    singles = data.knowledge_base(Rule((condition,), 0) for condition in conditions)
-    shares, coverage = gather_evidence(singles, rows.values, rows.y, rows.weights)
-    priors = np.bincount(rows.y, rows.weights) / rows.weights.sum()
-    lift = (np.abs(shares - priors[:, None]) * coverage / priors[:, None]).sum(axis=0)
-    return [conditions[index] for index in np.sort(np.argsort(-lift, kind="stable")[:limit])]
+class VocabularyTable(TermTable):
+    """Each term is a condition of a vocabulary. Its degrees are worked out on first use."""
+
+    def __init__(self, vocabulary: Vocabulary, frame: KnowledgeBase, rows: TrainingSet) -> None:
+        super().__init__(frame, rows)
+        self.vocabulary, self.costs = vocabulary, vocabulary.costs
+        self.lengths = np.append(np.ones(len(vocabulary), np.int64), 0)
+        self.features = np.append(vocabulary.features[vocabulary.genes], -1)[:, None]
+
+    def antecedent(self, term: int) -> tuple[AnyCondition, ...]:
+        return (self.vocabulary[term],)
+
+    def locate(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        places = self.vocabulary.places(terms, self.rows)
+        return self.rows.degree_table.degrees, places
+
+    def on(self, rows: TrainingSet) -> TermTable:
+        return VocabularyTable(self.vocabulary, self.frame, rows)
+
+
+class CandidateTable(TermTable):
+    """Each term is the antecedent of a rule of one of the `sources`, the first being the frame."""
+
+    def __init__(self, sources: Sequence[KnowledgeBase], rows: TrainingSet) -> None:
+        super().__init__(sources[0], rows)
+        self.sources = sources
+        self._antecedents = [rule.conditions for source in sources for rule in source.rules]
+        if len(self._antecedents) * len(rows.y) > MAX_TABULATED_DEGREES:
+            raise ValueError(
+                f"{len(self._antecedents):,} conditions and their shifts on {len(rows.y):,} rows "
+                f"exceed {MAX_TABULATED_DEGREES:,} degrees. Use fewer features or no shifts."
+            )
+        filled = map(rows.with_means, sources) if rows.has_unknown else sources
+        self._degrees = np.concatenate([base.firing(rows.values) for base in filled], dtype="f")
+        self.lengths = np.array([*map(len, self._antecedents), 0])
+        self.features = np.full((len(self.lengths), max(self.lengths.max(), 1)), -1)
+        for term, antecedent in enumerate(self._antecedents):
+            self.features[term, : len(antecedent)] = [c.feature for c in antecedent]
+
+    @cached_property
+    def costs(self) -> np.ndarray:  # type: ignore[override]
+        # A condition from elsewhere costs as much as the average one.
+        vocabulary = Vocabulary(self.rows, ranges=True, ramps=True)
+        costs = np.append(vocabulary.costs[:-1], vocabulary.costs.mean())
+        return np.array(
+            [*(costs[list(map(vocabulary.term_of, a))].sum() for a in self._antecedents), 0]
+        )
+
+    def antecedent(self, term: int) -> tuple[AnyCondition, ...]:
+        return self._antecedents[term]
+
+    def locate(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self._degrees, terms
+
+    def on(self, rows: TrainingSet) -> TermTable:
+        return CandidateTable(self.sources, rows)

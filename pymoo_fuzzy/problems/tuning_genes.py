@@ -11,7 +11,7 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT, NumericPartition
 from pymoo_fuzzy.fuzzy.rounding import decimals_for
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, Trapezoid
-from pymoo_fuzzy.problems.vocabulary import is_whole
+from pymoo_fuzzy.search.knots import is_whole
 
 # A corner may go this share of the way to the other end of its slope, so that the two never meet.
 _INWARD = 0.45
@@ -73,19 +73,13 @@ class LateralGenes:
                 )
         return np.pad(moves, ((0, 0), (0, 1)))[:, self.index]
 
-    def knowledge_base(
-        self, genes: np.ndarray, corners: dict[int, float] | None = None
-    ) -> KnowledgeBase:
-        """Return the rules of one solution. `corners` overrides where some genes' corners land."""
+    def knowledge_base(self, genes: np.ndarray) -> KnowledgeBase:
+        """Return the rules of one solution."""
         partitions: list[Any] = list(self.original.partitions)
         moved: dict[AnyCondition, Any] = {}
         for gene, (owner, part) in enumerate(self.owners):
             if isinstance(owner, Trapezoid):
-                place = (
-                    corners[gene]
-                    if corners
-                    else self._placed(owner, part, genes[gene] * self.unit[gene])
-                )
+                place = self._placed(owner, part, genes[gene] * self.unit[gene])
                 name = Trapezoid._fields[1 + part]
                 moved[owner] = moved.get(owner, owner)._replace(**{name: float(place)})
             else:

@@ -33,17 +33,21 @@ def _fire(
                 out[i] = min(firing[i], degree[i])
         else:
             for i in range(n):
-                out[i] = max(firing[i] + degree[i] - 1.0, 0.0)
+                out[i] = max(firing[i] + degree[i] - np.float32(1), np.float32(0))
         firing = out
     return firing
 
 
-@kernel(fastmath=True)
-def _dot(a: np.ndarray, b: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
+@kernel()
+def fire(degrees: np.ndarray, rules: np.ndarray, t_norm: int, out: np.ndarray) -> None:
+    """Fill in rules × rows. An absent rule's row is left as it is."""
+    buffers = np.empty((2, _BLOCK), np.float32)
+    for r in range(len(rules)):
+        for start in range(0, degrees.shape[1] if rules[r, 0] >= 0 else 0, _BLOCK):
+            n = min(_BLOCK, degrees.shape[1] - start)
+            firing, target = _fire(degrees, rules[r], t_norm, start, n, buffers), out[r, start:]
+            for i in range(n):
+                target[i] = firing[i]
 
 
 @kernel(fastmath=True)
@@ -76,7 +80,7 @@ def predict(
     Scores start from `baselines`. They are kept if `all_scores` has room for them.
     """
     n_classes, n_rows = baselines.shape[1], degrees.shape[1]
-    scores, buffers = np.empty((n_classes, _BLOCK)), np.empty((2, _BLOCK))
+    scores, buffers = np.empty((n_classes, _BLOCK), np.float32), np.empty((2, _BLOCK), np.float32)
     for start in range(0, n_rows, _BLOCK):
         n = min(_BLOCK, n_rows - start)
         for solution in range(len(terms)):
@@ -90,7 +94,7 @@ def predict(
                     length += 1
                 if length == 0:
                     continue
-                score, weight = scores[classes[solution, r]], weights[solution, r]
+                score, weight = scores[classes[solution, r]], np.float32(weights[solution, r])
                 if length > 1 and t_norm == _PRODUCT and not winning:
                     # In the usual case, the last condition needs no pass of its own.
                     firing = _fire(degrees, rule[: length - 1], t_norm, start, n, buffers)
@@ -113,49 +117,17 @@ def predict(
 
 
 @kernel()
-def moments(
-    degrees: np.ndarray,
-    terms: np.ndarray,
-    t_norm: int,
-    stretches: np.ndarray,
-    row_weights: np.ndarray,
-    totals: np.ndarray,
-    products: np.ndarray,
-) -> None:
-    """Add up each rule's weighted firing in each class, and that of each pair of rules.
-
-    `stretches` holds the start, the stop and the class of each stretch of rows of one class.
-    """
-    n_rules = terms.shape[1]
-    weighted, buffers = np.empty((n_rules, _BLOCK)), np.empty((2, _BLOCK))
-    for first, stop, k in stretches:
-        for start in range(first, stop, _BLOCK):
-            n = min(_BLOCK, stop - start)
-            weight = row_weights[start : start + n]
-            for solution in range(len(terms)):
-                for r in range(n_rules):
-                    if terms[solution, r, 0] < 0:
-                        continue
-                    firing = _fire(degrees, terms[solution, r], t_norm, start, n, buffers)
-                    for i in range(n):
-                        weighted[r, i] = firing[i] * weight[i]
-                    totals[solution, r, k] += _dot(firing, weight)
-                    for other in range(r + 1):
-                        if terms[solution, other, 0] >= 0:
-                            products[solution, r, other] += _dot(firing, weighted[other])
-
-
-@kernel()
 def count_wins(
     degrees: np.ndarray, terms: np.ndarray, weights: np.ndarray, t_norm: int, wins: np.ndarray
 ) -> None:
     """Count the rows on which each rule has the largest firing × weight, alone or with others."""
-    best, buffers = np.empty(_BLOCK), np.empty((2, _BLOCK))
+    best, buffers = np.empty(_BLOCK), np.empty((2, _BLOCK), np.float32)
     for start in range(0, degrees.shape[1], _BLOCK):
         n = min(_BLOCK, degrees.shape[1] - start)
         for solution in range(len(terms)):
             present = np.flatnonzero(terms[solution, :, 0] >= 0)
-            best[:] = 5e-324  # the least number above 0, so that silence is no win
+            for i in range(n):
+                best[i] = 5e-324  # the least number above 0, so that silence is no win
             for r in present:
                 firing = _fire(degrees, terms[solution, r], t_norm, start, n, buffers)
                 weight = weights[solution, r]

@@ -1,0 +1,117 @@
+"""Sampling and mutation for `PittsburghProblem` that consult the scan."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.marking import SoftMarking
+from pymoo_fuzzy.operators.rule_sets import RuleSetMutation, RuleSetSampling
+from pymoo_fuzzy.search.growth import spread_over
+from pymoo_fuzzy.search.step import Move, Step
+from pymoo_fuzzy.search.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from pymoo_fuzzy.problems import PittsburghProblem
+
+# How often a move is of each kind.
+_MOVES = {"choose afresh": 0.3, "add condition": 0.15, "add rule": 0.15, "drop": 0.2, "swap": 0.2}
+
+
+class GrowthSampling(RuleSetSampling):
+    """Start from the best model of each size that growth by the scan passes through.
+
+    `RuleSetSampling` fills the rest of the population, and half of it if the problem has a `start`.
+    """
+
+    def _do(self, problem: "PittsburghProblem", n_samples: int, **kwargs: Any) -> np.ndarray:
+        X = super()._do(problem, n_samples, **kwargs)
+        stages = spread_over(problem.growth, n_samples // 2 if problem.start else n_samples - 1)
+        problem.count_evaluations(len(problem.growth.stages), kwargs.get("algorithm"))
+        places = np.arange(n_samples)[1::2] if problem.start else np.delete(np.arange(n_samples), 1)
+        for place, stage in zip(places, stages, strict=False):
+            X[place] = problem.solution_of(map(problem.conditions.terms_of, stage.rules))
+        return X
+
+
+class InformedMutation(RuleSetMutation):
+    """Make one change to each set of rules, with the condition that a scan finds best there.
+
+    A condition is chosen afresh, added or dropped, or a rule is added, dropped or swapped. The
+    weights are fitted first, which counts as an evaluation.
+    """
+
+    def _change(
+        self, problem: "PittsburghProblem", X: np.ndarray, rng: np.random.Generator, algorithm: Any
+    ) -> np.ndarray:
+        problem.count_evaluations(len(X), algorithm)
+        if not len(problem.conditions):
+            return X
+        fitted, n_genes = (
+            problem.table.with_log_odds(problem.decode(X)[0]),
+            X.shape[1] - problem.n_offsets,
+        )
+        X, kinds = np.array(X, float), rng.choice(list(_MOVES), len(X), p=list(_MOVES.values()))
+        for child, kind in enumerate(kinds.tolist()):
+            order = rng.permutation(np.flatnonzero(fitted.present[child]))
+            arrays = (array[child, order].tolist() for array in fitted[:3])
+            rules = problem.table.frame.with_rules(map(problem.conditions.rule, *arrays))
+            base = rules.with_weights(rules.weights, fitted.baselines[child])
+            X[child, :n_genes] = problem.solution_of(_moved(problem, base, kind, rng))[:n_genes]
+        return X
+
+
+def _moved(
+    problem: "PittsburghProblem", base: KnowledgeBase, kind: str, rng: np.random.Generator
+) -> list[tuple[int, ...]]:
+    """Return the terms of each rule after one move. The rules come in random order."""
+    vocabulary = problem.conditions
+    if not base.rules or (kind == "add rule" and base.n_rules < problem.max_rules):
+        start = _first_terms(vocabulary, base, rng)[: problem.max_conditions - 1]
+        parent = Move(0.0, start, int(rng.integers(len(base.classes))))
+        return [
+            *map(vocabulary.terms_of, base.rules),
+            _best_extension(vocabulary, base, parent, ()),
+        ]
+    if kind in ("drop", "swap", "add rule"):
+        base = _weaker_last(base, vocabulary)
+    *others, terms = map(vocabulary.terms_of, base.rules)
+    fewer = tuple(rng.permutation(terms)[1:].tolist())
+    if kind == "drop":
+        return [*others, fewer if rng.random() < 0.5 else ()]
+    if kind == "add condition" and len(terms) < problem.max_conditions:
+        kept = terms
+    elif kind in ("swap", "add rule"):
+        kept = _first_terms(vocabulary, base, rng)[: problem.max_conditions - 1]
+    else:
+        kept = fewer
+    parent = Move(0.0, kept, base.rules[-1].consequent, base.rules[-1])
+    return [*others, _best_extension(vocabulary, base, parent, terms)]
+
+
+def _weaker_last(base: KnowledgeBase, vocabulary: Vocabulary) -> KnowledgeBase:
+    """Put last the one of the last three rules that varies the score least."""
+    last = base.rules[-3:]
+    spreads = vocabulary.rows.firing(base, last).std(axis=1) * base.weights[-3:]
+    return base.with_rules([*base.rules[:-3], *(last[place] for place in np.argsort(-spreads))])
+
+
+def _first_terms(
+    vocabulary: Vocabulary, base: KnowledgeBase, rng: np.random.Generator
+) -> tuple[int, ...]:
+    """Return what a new rule starts from: nothing, a condition in use, or the opposite of one."""
+    if not base.rules or rng.random() < 0.5:
+        return ()
+    term = vocabulary.term_of(base.conditions[rng.integers(len(base.conditions))])
+    opposite = vocabulary.opposite(term)
+    return (opposite if opposite >= 0 and rng.random() < 0.5 else term,)
+
+
+def _best_extension(
+    vocabulary: Vocabulary, base: KnowledgeBase, parent: Move, barred: tuple[int, ...]
+) -> tuple[int, ...]:
+    marking = SoftMarking()
+    step = Step(vocabulary, marking, base, marking.marks(base, vocabulary.rows))
+    gains = step.extensions(1 if step.mirrors else parent.consequent, [parent])[0][0]
+    gains[list(barred)] = -np.inf
+    return (*parent.terms, int(gains.argmax())) if gains.max() > -np.inf else parent.terms

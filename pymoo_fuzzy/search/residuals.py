@@ -1,0 +1,104 @@
+"""What the rules so far leave unexplained of one class, and what any rule would make of that."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtri
+
+from pymoo_fuzzy.search._scan_kernel import LANES, SQUARED, scan
+from pymoo_fuzzy.search.vocabulary import Vocabulary
+
+# A row's lanes: its first mark, its second, its surplus of the class, and then the basis.
+_FIRST, _SURPLUS, _BASIS = 0, 2, 3
+#: How many earlier rules a candidate is compared with. The basis also holds the intercept.
+MAX_COMPARED = LANES - _BASIS - 1
+
+
+class Residuals:
+    """Sums over the rows, for given rules or for every way to add a condition to a parent.
+
+    Each method returns four sums on its first axis: first mark × firing, second mark × firing,
+    second mark × the square of what earlier rules leave of the firing, and the firing's surplus of
+    rows of the class, which is positive if its lift is over 1.
+
+    Parameters
+    ----------
+    vocabulary : Vocabulary
+    k : int
+        The class.
+    marks : ndarray of shape (2, n_samples)
+    firing : ndarray of shape (n_rules, n_samples)
+        That of at most `MAX_COMPARED` earlier rules, whose weights will be fitted again.
+    weights : ndarray of shape (n_rules,)
+        What they add to the class's log-odds: negative for a rule of the other of two classes.
+    ridge : float
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        k: int,
+        marks: np.ndarray,
+        firing: np.ndarray,
+        weights: np.ndarray,
+        ridge: float,
+    ) -> None:
+        self._vocabulary, rows = vocabulary, vocabulary.rows
+        inputs = np.ones((len(firing) + 1, len(rows.y)), np.float32)
+        inputs[1:] = firing
+        weighted = inputs * marks[1].astype(np.float32)
+        hessian = np.array(weighted @ inputs.T, float)
+        self.total = hessian[0, 0] + 1e-12
+        hessian.flat[:: len(hessian) + 1] *= 1 + 1e-5  # more than single precision's error
+        hessian.flat[:: len(hessian) + 1] += [1e-12, *[ridge] * len(firing)]
+        hessian[0, 0] = self.total
+        # Turns the inputs into a basis that is orthonormal under the second mark.
+        whitening = np.zeros((LANES, len(inputs)), np.float32)
+        whitening[_BASIS : _BASIS + len(inputs)] = dtrtri(dpotrf(hessian, lower=1)[0], lower=1)[0]
+        self._lanes = weighted.T @ whitening.T
+        self._lanes[:, _FIRST], self._lanes[:, SQUARED] = marks
+        self._lanes[:, _SURPLUS] = rows.surplus(k)
+        # What only one rule expresses lies along its column of the whitening. Last comes no rule.
+        lengths = np.sqrt((whitening[:, 1:] ** 2).sum(axis=0))
+        self._directions = np.zeros((len(inputs), LANES), np.float32)
+        self._directions[:-1] = (whitening[:, 1:] / lengths).T
+        self._reaches = np.append(weights / lengths, 0).astype(np.float32)
+
+    @property
+    def removal_losses(self) -> np.ndarray:
+        """About how far the deviance would rise without each earlier rule; last, a 0."""
+        return self._reaches**2
+
+    def of(self, firing: np.ndarray, replaced: Sequence[int]) -> np.ndarray:
+        """Return the sums of rules, each in place of an earlier rule, or of none for -1."""
+        # One product for each rule, so that its rounding does not depend on the others.
+        sums = firing[:, None, :] @ self._lanes
+        sums[:, 0, SQUARED] = np.einsum("ij,ij->i", firing * self._lanes[:, SQUARED].copy(), firing)
+        return self._finished(sums, replaced)[:, :, 0]
+
+    def scan(self, parents: np.ndarray, replaced: Sequence[int]) -> np.ndarray:
+        """Return the sums of each parent's firing × each term: shape (4, n_parents, n_terms)."""
+        grid = self._vocabulary.tabulation
+        sums = _aligned_zeros(len(parents), len(grid.spans))
+        at_knots = _aligned_zeros(len(parents), int(grid.spans[-1, 1]) + 1)
+        for place, parent in enumerate(parents):
+            scan(*grid, self._lanes, parent, at_knots[place], sums[place])
+        return self._finished(sums, replaced)
+
+    def _finished(self, lanes: np.ndarray, replaced: Sequence[int]) -> np.ndarray:
+        earlier = lanes[:, :, _BASIS + 1 :]
+        regained = (lanes @ self._directions[replaced, :, None])[:, :, 0]
+        sums = np.empty((4, *lanes.shape[:2]), np.float32)
+        sums[0] = lanes[:, :, _FIRST] + self._reaches[replaced, None] * regained
+        sums[1] = lanes[:, :, _BASIS] * np.float32(self.total**0.5)
+        sums[2] = lanes[:, :, SQUARED] - np.einsum("ijk,ijk->ij", earlier, earlier) + regained**2
+        sums[3] = lanes[:, :, _SURPLUS]
+        return sums
+
+
+def _aligned_zeros(n_parents: int, n_items: int) -> np.ndarray:
+    """Return rows of `LANES` that each fill one cache line, which halves the time of a scan."""
+    size = n_parents * n_items * LANES
+    spare = np.zeros(size + LANES, np.float32)
+    start = -spare.__array_interface__["data"][0] // spare.itemsize % LANES
+    return spare[start : start + size].reshape(n_parents, n_items, LANES)

@@ -1,0 +1,199 @@
+"""Every condition that rules may use, numbered, with its cost and its degrees at the knots."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.degree_table import Key, fire
+from pymoo_fuzzy.fuzzy.memberships import slopes, trapezoid_degrees
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
+from pymoo_fuzzy.search.terms import Terms, feature_terms, no_terms
+
+# How much of the choice of a feature counts in a condition's cost.
+_FEATURE_COST = 0.25
+
+
+class Tabulation(NamedTuple):
+    """Rows and terms on one grid of knots, on which each term is linear between neighbours.
+
+    Each feature has its knots, or its categories, and then one more knot for unknown values.
+    """
+
+    #: Each row's knot for each feature, and how far the row lies towards the next one.
+    knots: np.ndarray
+    fractions: np.ndarray
+    #: Each term's first knot, the knot after its last, and where its degrees start.
+    spans: np.ndarray
+    degrees: np.ndarray
+
+
+class Vocabulary(Sequence[AnyCondition]):
+    """The conditions that rules may use, feature after feature. A term is an index into them.
+
+    Parameters
+    ----------
+    rows : TrainingSet
+    ranges : bool
+        Whether a condition may hold more than one label or category.
+    ramps : bool
+        Whether numeric features get ramps and bands in place of their labels.
+    given : iterable of conditions
+        They join the others, at no cost.
+
+    Attributes
+    ----------
+    features : ndarray of shape (n_genes,)
+        The features that have a term.
+    offsets : ndarray of shape (n_genes + 1,)
+        Where each of their terms start.
+    genes : ndarray of shape (n_terms,)
+        Each term's index into `features`.
+    chance, costs : ndarray of shape (n_terms + 1,)
+        The deviance that noise gains from choosing each term on its feature, and what the term
+        costs in the loss. Each ends with a 0 for the padding -1.
+    """
+
+    def __init__(
+        self, rows: TrainingSet, ranges: bool, ramps: bool, given: Iterable[AnyCondition] = ()
+    ) -> None:
+        self.rows = rows
+        found = {f: feature_terms(rows, f, ranges, ramps) for f in rows.usable_features}
+        for condition in given:
+            terms = found.get(condition.feature, no_terms(condition.feature))
+            found[condition.feature] = terms.with_condition(condition)
+        self.by_gene = [terms for terms in found.values() if len(terms.costs)]
+        self._gene_of = {terms.feature: gene for gene, terms in enumerate(self.by_gene)}
+        self.features = np.array(list(self._gene_of), np.int64)
+        self.offsets = np.cumsum([0, *(len(terms.costs) for terms in self.by_gene)])
+        self.genes = np.repeat(np.arange(len(self.by_gene)), np.diff(self.offsets))
+        self.chance = np.concatenate([*(terms.costs for terms in self.by_gene), [0.0]])
+        self.costs = self.chance + _FEATURE_COST * log(max(len(self.features), 1))
+        self.costs *= rows.likelihood.cost_share
+        self.costs[-1] = 0
+        self._conditions: dict[int, AnyCondition] = {}
+        self._terms: dict[AnyCondition, int] = {}
+        self._keys: dict[int, Key] = {}
+
+    def __len__(self) -> int:
+        return len(self.genes)
+
+    def __getitem__(self, term: Any) -> Any:
+        if isinstance(term, slice):
+            return [self[each] for each in range(len(self))[term]]
+        if term not in self._conditions:
+            term = range(len(self))[term]
+            gene = self.genes[term]
+            condition = self.by_gene[gene].condition(term - self.offsets[gene])
+            self._conditions[term], self._terms[condition] = condition, term
+        return self._conditions[term]
+
+    def term_of(self, condition: AnyCondition) -> int:
+        """Return a condition's term, or -1 if it has none."""
+        if condition not in self._terms:
+            gene = self._gene_of.get(condition.feature)
+            index = None if gene is None else self.by_gene[gene].index_of(condition)
+            self._terms[condition] = -1 if index is None else int(self.offsets[gene] + index)
+        return self._terms[condition]
+
+    def terms_of(self, rule: Rule) -> tuple[int, ...]:
+        """Return a rule's terms in increasing order, with -1 for a condition that has none."""
+        return tuple(sorted(map(self.term_of, rule.conditions)))
+
+    def rule(self, terms: Iterable[int], consequent: int, weight: float = 1.0) -> Rule:
+        """Return the rule of some terms, which -1 may pad."""
+        return Rule(tuple(self[t] for t in sorted(terms) if t >= 0), int(consequent), weight)
+
+    def opposite(self, term: int) -> int:
+        """Return the term whose degree is 1 less this one's, or -1."""
+        gene, grid = self.genes[term], self.tabulation
+        first, stop = self.offsets[gene : gene + 2]
+        width, start = grid.spans[term, 1] - grid.spans[term, 0], grid.spans[first, 2]
+        table = grid.degrees[start : start + width * (stop - first)].reshape(-1, width)[:, :-1]
+        errors = np.abs(table + table[term - first] - 1).max(axis=1, initial=0)
+        return int(first + errors.argmin()) if errors.min() < 1e-4 else -1
+
+    def central_term(self, gene: int) -> int:
+        """Return the term that splits a feature's rows most evenly and sharply, and costs least."""
+        terms = np.arange(*self.offsets[gene : gene + 2])
+        rows = np.linspace(0, len(self.rows.y) - 1, 64).astype(np.int64)
+        spreads = self.degrees_at(terms[:, None], rows).var(axis=1)
+        return int(terms[(spreads / (self.chance[terms] + 10)).argmax()])
+
+    def places(self, terms: np.ndarray, rows: TrainingSet) -> np.ndarray:
+        """Return where terms are in some rows' degree table. The padding -1 stays."""
+        distinct = sorted(set(terms.ravel().tolist()) - {-1})
+        for term in distinct:
+            if term not in self._keys:
+                condition = self[term]
+                partition = self.rows.partitions[condition.feature]
+                self._keys[term] = condition.feature, condition.membership(partition)
+        places = rows.degree_table.places([self._keys[term] for term in distinct])
+        return np.array([-1, *places])[np.searchsorted(distinct, terms, "right")]
+
+    def firing(self, terms: np.ndarray, t_norm: str = "product") -> np.ndarray:
+        """Return rules × rows, for rows of terms that -1 pads. No term at all fires everywhere."""
+        places = self.places(terms, self.rows)
+        return fire(self.rows.degree_table.degrees, places, t_norm)
+
+    def degrees_at(self, terms: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Return the degrees of single rows in single terms. The two arrays broadcast."""
+        grid, genes = self.tabulation, self.genes[terms]
+        places = grid.spans[terms, 2] + grid.knots[rows, genes] - grid.spans[terms, 0]
+        fractions = grid.fractions[rows, genes]
+        return grid.degrees[places] * (1 - fractions) + grid.degrees[places + 1] * fractions
+
+    @cached_property
+    def tabulation(self) -> Tabulation:
+        """What the scan reads."""
+        shape = len(self.rows.y), len(self.features)
+        knots, fractions = np.empty(shape, np.uint32), np.empty(shape, np.float32)
+        tables, firsts, first = [], [], 0
+        for gene, terms in enumerate(self.by_gene):
+            table, positions = _tabulate(terms, self.rows)
+            below = positions.astype(np.uint32)
+            knots[:, gene], fractions[:, gene] = below + first, positions - below
+            tables.append(table)
+            firsts.append(first)
+            first += table.shape[1]
+        widths = np.array([table.shape[1] for table in tables])[self.genes]
+        starts = np.array(firsts)[self.genes]
+        spans = np.column_stack([starts, starts + widths, widths.cumsum() - widths])
+        degrees = np.concatenate([*(table.ravel() for table in tables), [0]], dtype=np.float32)
+        return Tabulation(knots, fractions, spans, degrees)
+
+
+def _tabulate(terms: Terms, rows: TrainingSet) -> tuple[np.ndarray, np.ndarray]:
+    """Return terms × knots of one feature, and each row's position among the knots."""
+    partition, column = rows.partitions[terms.feature], rows.values[:, terms.feature]
+    is_unknown = partition.unknown(column)
+    if partition.numeric:
+        named = [corners for c in terms.named if (corners := c.corners(partition))]
+        # A vertical edge needs a knot on either side.
+        feet = [slopes(corners)[::2] for corners in named]
+        grid = np.unique(
+            np.concatenate([terms.corners.ravel(), np.ravel(named), np.ravel(feet), [0]])
+        )
+        grid = grid[np.isfinite(grid)]
+        positions = np.interp(column, grid, np.arange(len(grid), dtype=float))
+    else:
+        grid, positions = np.arange(len(partition.labels), dtype=float), column.copy()
+    table = np.zeros((len(terms.costs), len(grid) + 1))
+    a, b, c, d = terms.corners.T[:, :, None]
+    with np.errstate(invalid="ignore"):
+        rise, fall = np.nan_to_num(1 / (b - a), nan=1), np.nan_to_num(1 / (d - c), nan=1)
+    table[: len(a), :-1] = trapezoid_degrees(grid, a, rise, d, fall)
+    for row, condition in zip(table[len(a) :], terms.named, strict=True):
+        row[:-1] = condition.membership(partition).degrees(grid)
+        row[-1] = condition.asks_if_missing
+    if is_unknown.any():
+        positions[is_unknown] = len(grid)
+        below = positions.astype(np.int64)
+        shares = rows.counts * (positions - below)
+        mass = np.bincount(below, rows.counts - shares)[:-1]
+        mass += np.bincount(below + 1, shares)[: len(grid)]
+        table[:, -1] += table[:, :-1] @ mass / max(mass.sum(), 1e-9)
+    return table, positions
