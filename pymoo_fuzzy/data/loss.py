@@ -22,7 +22,7 @@ _RATIO_PER_ROOT = 4.0
 _FULL_COST_ROOT, _MIN_COST_SHARE = 15, 0.3
 # A condition's price is √m × the first less the second, and at least the third. With many rows, a
 # gain can be real and still not worth reading.
-_PRICE = 0.23, 0.7, 0.2
+_PRICE = 0.24, 0.7, 0.2
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ from pymoo_fuzzy.settings import Search, Tuning
 # The generations of a run whose algorithm, operators or aims are not those that the scan serves.
 _N_GEN = 16
 # The trade-off has every size up to so many conditions. Beyond, one more changes little.
+# A large table gets fewer, since each is weighed and measured on all rows.
 _EVERY_SIZE = 16
 
 
@@ -55,7 +56,10 @@ class IterativeLearner(Learner):
             )
             tuned, tuning_runs = tune(problem, tuning, rng)
             rules, runs = polished(tuned, data, tuning, self), runs + tuning_runs
-        smaller = [self._weighed(data.with_means(base), data) for base in _thinned(earlier, rules)]
+        smaller = [
+            self._weighed(data.with_means(base), data)
+            for base in _thinned(earlier, rules, _EVERY_SIZE if data.is_own_sample else 2)
+        ]
         is_feasible = (score_each(self.promises, smaller, data) <= 0).all(axis=1)
         return Learned([*compress(smaller, np.ravel(is_feasible)), rules], data, runs)
 
@@ -111,11 +115,13 @@ def learn_rules(
         yield marker.runs[-1]
 
 
-def _thinned(stages: Sequence[KnowledgeBase], last: KnowledgeBase) -> list[KnowledgeBase]:
+def _thinned(
+    stages: Sequence[KnowledgeBase], last: KnowledgeBase, every_size: int
+) -> list[KnowledgeBase]:
     """Return the stages to offer beside the last, each smaller than the next."""
     kept, size = [], last.n_conditions
     for base in reversed(stages):
-        step = 1 if base.n_conditions <= _EVERY_SIZE else base.n_conditions // 4
+        step = 1 if base.n_conditions <= every_size else base.n_conditions // 2
         if 0 < base.n_conditions <= size - step:
             kept.append(base)
             size = base.n_conditions

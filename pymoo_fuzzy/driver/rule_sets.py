@@ -27,7 +27,7 @@ from pymoo_fuzzy.settings import check_functions
 # What `trade_off` lists in any case, so that no objective may go by these names.
 _TAKEN_NAMES = ("rules", "conditions", "balanced_accuracy")
 # The most rules in a solution, where the user sets no limit.
-_MIN_RULES, _RULES_PER_CLASS = 15, 4
+_MIN_RULES, _RULES_PER_CLASS = 15, 6
 # Growth leaves little to find, if it aims at what is asked for.
 _N_GEN, _N_GEN_AFTER_GROWTH = 100, 10
 

@@ -21,7 +21,7 @@ class PittsburghClassifier(RuleSetClassifier):
     Parameters
     ----------
     max_rules : int, optional
-        The most rules in a set. By default 15, or four for each class up to 200.
+        The most rules in a set. By default 15, or six for each class up to 200.
     max_conditions : int
         The most conditions in a rule.
     start : one of our classifiers or KnowledgeBase, optional

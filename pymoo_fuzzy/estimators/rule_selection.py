@@ -28,7 +28,7 @@ class RuleSelectionClassifier(RuleSetClassifier):
         Given rules bring their own labels, and if they vote, their weights and reasoning. A
         classifier that is not fitted yet learns them from the same table.
     max_rules : int, optional
-        The most rules to select. By default 15, or four for each class up to 200.
+        The most rules to select. By default 15, or six for each class up to 200.
     shifts : bool
         Whether the same search also shifts the candidates' labels.
     objectives : sequence of functions of `Variants`, optional

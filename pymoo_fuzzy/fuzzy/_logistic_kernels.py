@@ -10,8 +10,9 @@ import numpy as np
 from pymoo_fuzzy._utils.compile import kernel
 
 _MAX_STEPS, _MAX_SWEEPS = 40, 12
-# Fitting ends once a step promises, or a sweep over the classes gains, less deviance than this.
-_STEP_TOLERANCE, _SWEEP_TOLERANCE = 0.01, 0.05
+# Fitting ends with a step that promises, or a sweep over the classes that gains, less deviance than
+# this, plus its share of the loss. What a Newton step leaves is far smaller than the step.
+_TOLERANCE, _STEP_SHARE, _SWEEP_SHARE = 0.05, 1e-3, 2e-3
 # No coefficient moves further in one step, since the curvature of a pure region is near 0.
 _MAX_MOVE = 4.0
 # Sums in single precision stay exact enough over this many rows.
@@ -109,7 +110,7 @@ def fit_class(
             for a in range(size):
                 coefficients[a] = (coefficients[a] + best[a]) / 2
             continue
-        least, promised, longest = loss, 0.0, _MAX_MOVE
+        least, promised, share, is_clipped = loss, 0.0, 1.0, False
         # Cholesky's method, in which the last row undergoes the forward substitution.
         for a in range(size + 1):
             for b in range(min(a + 1, size)):
@@ -125,12 +126,17 @@ def fit_class(
             for b in range(a + 1, size):
                 step[a] -= sums[b, a] * step[b]
             step[a] /= sums[a, a]
-            longest = max(longest, abs(step[a]))
+            share = min(share, _MAX_MOVE / max(abs(step[a]), 1e-9))
+            if a and coefficients[a] + step[a] < 0:
+                # Stop at the first bound, since a step that is merely cut off can go uphill.
+                is_clipped = True
+                share = min(share, -coefficients[a] / step[a]) if coefficients[a] else share
         for a in range(size):
-            moved = coefficients[a] + step[a] * _MAX_MOVE / longest
-            best[a], coefficients[a] = coefficients[a], max(moved, 0.0) if a else moved
-        if promised < _STEP_TOLERANCE:
-            return least
+            moved = coefficients[a] + share * step[a]
+            best[a], coefficients[a] = coefficients[a], 0.0 if a and moved < 1e-9 else moved
+        is_full = share == 1 and not is_clipped
+        if promised < _TOLERANCE + _STEP_SHARE * least * is_full:
+            return least - promised
     for a in range(size):
         coefficients[a] = best[a]
     return least
@@ -205,5 +211,5 @@ def fit_population(
             for rule in range(width):
                 loss += ridge * (weight[rule] - centre) ** 2 * (places[solution, rule] >= 0)
             losses[solution] = loss
-            if before - loss < _SWEEP_TOLERANCE + 1e-4 * loss:
+            if before - loss < _TOLERANCE + _SWEEP_SHARE * loss:
                 break

@@ -1,10 +1,12 @@
 """Sampling and mutation for `PittsburghProblem` that consult the scan."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.operators.rule_sets import RuleSetMutation, RuleSetSampling
 from pymoo_fuzzy.search.growth import spread_over
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
 # How often a move is of each kind.
 _MOVES = {"choose afresh": 0.3, "add condition": 0.15, "add rule": 0.15, "drop": 0.2, "swap": 0.2}
+
+_Terms = tuple[tuple[int, ...], int]
 
 
 class GrowthSampling(RuleSetSampling):
@@ -30,7 +34,7 @@ class GrowthSampling(RuleSetSampling):
         problem.count_evaluations(len(problem.growth.stages), kwargs.get("algorithm"))
         places = np.arange(n_samples)[1::2] if problem.start else np.delete(np.arange(n_samples), 1)
         for place, stage in zip(places, stages, strict=False):
-            X[place] = problem.solution_of(map(problem.conditions.terms_of, stage.rules))
+            X[place] = problem.solution_of(_as_terms(problem.conditions, stage.rules))
         return X
 
 
@@ -47,10 +51,7 @@ class InformedMutation(RuleSetMutation):
         problem.count_evaluations(len(X), algorithm)
         if not len(problem.conditions):
             return X
-        fitted, n_genes = (
-            problem.table.with_log_odds(problem.decode(X)[0]),
-            X.shape[1] - problem.n_offsets,
-        )
+        fitted, n_genes = problem.weighed_rules(X), X.shape[1] - problem.n_offsets
         X, kinds = np.array(X, float), rng.choice(list(_MOVES), len(X), p=list(_MOVES.values()))
         for child, kind in enumerate(kinds.tolist()):
             order = rng.permutation(np.flatnonzero(fitted.present[child]))
@@ -63,29 +64,29 @@ class InformedMutation(RuleSetMutation):
 
 def _moved(
     problem: "PittsburghProblem", base: KnowledgeBase, kind: str, rng: np.random.Generator
-) -> list[tuple[int, ...]]:
-    """Return the terms of each rule after one move. The rules come in random order."""
+) -> list[_Terms]:
+    """Return the terms and the class of each rule after one move. Rules come in random order."""
     vocabulary = problem.conditions
     if not base.rules or (kind == "add rule" and base.n_rules < problem.max_rules):
         start = _first_terms(vocabulary, base, rng)[: problem.max_conditions - 1]
         parent = Move(0.0, start, int(rng.integers(len(base.classes))))
         return [
-            *map(vocabulary.terms_of, base.rules),
+            *_as_terms(vocabulary, base.rules),
             _best_extension(vocabulary, base, parent, ()),
         ]
     if kind in ("drop", "swap", "add rule"):
         base = _weaker_last(base, vocabulary)
-    *others, terms = map(vocabulary.terms_of, base.rules)
+    *others, (terms, consequent) = _as_terms(vocabulary, base.rules)
     fewer = tuple(rng.permutation(terms)[1:].tolist())
     if kind == "drop":
-        return [*others, fewer if rng.random() < 0.5 else ()]
+        return [*others, (fewer if rng.random() < 0.5 else (), consequent)]
     if kind == "add condition" and len(terms) < problem.max_conditions:
         kept = terms
     elif kind in ("swap", "add rule"):
         kept = _first_terms(vocabulary, base, rng)[: problem.max_conditions - 1]
     else:
         kept = fewer
-    parent = Move(0.0, kept, base.rules[-1].consequent, base.rules[-1])
+    parent = Move(0.0, kept, consequent, base.rules[-1])
     return [*others, _best_extension(vocabulary, base, parent, terms)]
 
 
@@ -109,9 +110,14 @@ def _first_terms(
 
 def _best_extension(
     vocabulary: Vocabulary, base: KnowledgeBase, parent: Move, barred: tuple[int, ...]
-) -> tuple[int, ...]:
+) -> _Terms:
     marking = SoftMarking()
     step = Step(vocabulary, marking, base, marking.marks(base, vocabulary.rows))
     gains = step.extensions(1 if step.mirrors else parent.consequent, [parent])[0][0]
     gains[list(barred)] = -np.inf
-    return (*parent.terms, int(gains.argmax())) if gains.max() > -np.inf else parent.terms
+    best = (int(gains.argmax()),) if gains.max() > -np.inf else ()
+    return (*parent.terms, *best), parent.consequent
+
+
+def _as_terms(vocabulary: Vocabulary, rules: Iterable[Rule]) -> list[_Terms]:
+    return [(vocabulary.terms_of(rule), rule.consequent) for rule in rules]

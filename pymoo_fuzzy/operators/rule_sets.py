@@ -35,6 +35,7 @@ class RuleSetSampling(Sampling):
         terms[np.arange(problem.max_rules) >= sizes[:, None]] = -1
         offsets = rng.uniform(-1, 1, (n_samples, problem.n_offsets))
         offsets[::2] = 0
+        further = np.hstack([np.full((n_samples, problem.n_class_genes), -1), offsets])
         for solution in range(0, n_samples if problem.start else 0, 2):
             # The first is the start itself, as far as it fits. The others are parts of it.
             given = problem.start if solution == 0 else _shuffled(problem.start, rng)
@@ -42,7 +43,7 @@ class RuleSetSampling(Sampling):
             for place, rule in enumerate(given[: sizes[solution] if solution else shape[1]]):
                 kept = _shuffled(rule, rng)[: problem.max_conditions]
                 terms[solution, place, : len(kept)] = kept
-        return problem.encode(terms, offsets)
+        return problem.encode(terms, further)
 
 
 class RuleSetCrossover(Crossover):
@@ -61,16 +62,18 @@ class RuleSetCrossover(Crossover):
         self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **_: Any
     ) -> np.ndarray:
         n_matings, n_places = X.shape[1], problem.max_rules
-        terms, offsets = problem.decode(X.reshape(2 * n_matings, -1))
+        terms, further = problem.decode(X.reshape(2 * n_matings, -1))
         pooled = np.concatenate([terms[:n_matings], terms[n_matings:]], axis=1)
         shares = random_state.random((n_matings, 2)).repeat(n_places, axis=1)
         to_first = random_state.random(shares.shape) < shares
         pooled = np.concatenate([pooled, pooled])
         pooled[np.concatenate([~to_first, to_first])] = -1
-        children = np.take_along_axis(
-            pooled, _shuffled_first(pooled[:, :, 0] >= 0, random_state)[:, :n_places, None], axis=1
-        )
-        return problem.encode(children, offsets).reshape(X.shape)
+        dealt = _shuffled_first(pooled[:, :, 0] >= 0, random_state)[:, :n_places]
+        if problem.n_class_genes:
+            classes = np.hstack([further[:n_matings, :n_places], further[n_matings:, :n_places]])
+            further[:, :n_places] = np.take_along_axis(np.vstack([classes, classes]), dealt, axis=1)
+        children = np.take_along_axis(pooled, dealt[:, :, None], axis=1)
+        return problem.encode(children, further).reshape(X.shape)
 
 
 class RuleSetMutation(Mutation):

@@ -62,6 +62,9 @@ class PittsburghProblem(RuleSetProblem):
         What the genes point into, in the order of the features.
     start : list of list of int
         The given rules, as indices into `conditions`.
+    n_class_genes : int
+        With informed operators and over two classes, each rule has a further gene for its class.
+        Without one, or if it is negative, a rule is for the class in which its lift is highest.
     """
 
     def __init__(
@@ -94,14 +97,17 @@ class PittsburghProblem(RuleSetProblem):
         self.max_conditions = min(max_conditions, max(len(self.conditions.features), 1))
         self.start = [list(map(self.conditions.term_of, antecedent)) for antecedent in given]
         n_genes = max_rules * self.max_conditions
+        n_classes = len(data.classes)
+        self.n_class_genes = max_rules if self.informed and n_classes > 2 else 0
+        sizes = [n_genes, self.n_class_genes]
         super().__init__(
             table,
             data,
             objectives,
             constraints,
             move_baseline=move_baseline,
-            xl=np.full(n_genes, -max(len(self.conditions), 1)),
-            xu=np.full(n_genes, len(self.conditions) - 1),
+            xl=np.repeat([-max(len(self.conditions), 1), -n_classes], sizes),
+            xu=np.repeat([len(self.conditions) - 1, n_classes - 1], sizes),
         )
 
     def operators(self) -> dict[str, Operator]:
@@ -121,20 +127,22 @@ class PittsburghProblem(RuleSetProblem):
         """What the scan alone grows from no rules."""
         return grown(self.conditions, self.table.frame, self.max_conditions, self.max_rules)[-1]
 
-    def solution_of(self, rules: Iterable[Sequence[int]]) -> np.ndarray:
-        """Return the solution that has these rules, each given as indices into `conditions`."""
+    def solution_of(self, rules: Iterable[tuple[Sequence[int], int]]) -> np.ndarray:
+        """Return the solution with these rules, each as indices into `conditions` and a class."""
         terms = np.full((1, self.max_rules, self.max_conditions), -1)
-        for place, rule in enumerate(rules):
-            terms[0, place, : len(rule)] = rule
-        return self.encode(terms, np.zeros((1, self.n_offsets)))[0]
+        classes = np.full(self.max_rules, -1)
+        for place, (rule, consequent) in enumerate(rules):
+            terms[0, place, : len(rule)], classes[place] = rule, consequent
+        further = np.append(classes[: self.n_class_genes], np.zeros(self.n_offsets))
+        return self.encode(terms, further[None])[0]
 
     def decode(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return solutions × rules × conditions of indices into `conditions`, and the offsets.
+        """Return solutions × rules × conditions of indices into `conditions`, and further genes.
 
         A rule keeps one condition on each feature, and a solution one copy of each rule. Rules are
         padded at the end with -1.
         """
-        X, n_genes = self._bounded(X), self.n_var - self.n_offsets
+        X, n_genes = self._bounded(X), self.max_rules * self.max_conditions
         terms = np.rint(X[:, :n_genes]).astype(np.int64)
         terms = _padded_last(terms.reshape(len(X), self.max_rules, self.max_conditions))
         features = self.table.features[terms, 0]
@@ -143,12 +151,15 @@ class PittsburghProblem(RuleSetProblem):
         same = np.ones((len(X), self.max_rules, self.max_rules), bool)
         for column in terms.transpose(2, 0, 1):
             same &= column[:, :, None] == column[:, None, :]
+        if self.n_class_genes:
+            classes = np.rint(X[:, n_genes : n_genes + self.n_class_genes]).clip(-1)
+            same &= classes[:, :, None] == classes[:, None, :]
         terms[same.argmax(axis=2) < np.arange(self.max_rules)] = -1
         return terms, X[:, n_genes:]
 
-    def encode(self, terms: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    def encode(self, terms: np.ndarray, further: np.ndarray) -> np.ndarray:
         """Return the solutions that `decode` takes apart."""
-        return np.column_stack([terms.reshape(len(terms), -1), offsets])
+        return np.column_stack([terms.reshape(len(terms), -1), further])
 
     @cached_property
     def promise(self) -> np.ndarray:
@@ -158,7 +169,7 @@ class PittsburghProblem(RuleSetProblem):
         for k in range(len(rows.classes)):
             contrast = rows.balanced_counts * np.where(rows.y == k, 1, -1 / (len(rows.classes) - 1))
             residuals = Residuals(
-                self.conditions, k, np.array([contrast, rows.counts]), none, np.empty(0), 0
+                self.conditions, k, np.array([contrast, rows.counts]), none, np.empty(0), None
             )
             promise[k] = residuals.scan(np.ones((1, len(rows.y)), np.float32), [-1])[0, 0]
         return (np.maximum(promise, 0) ** 2 + 1e-4).cumsum(axis=1)
@@ -169,10 +180,12 @@ class PittsburghProblem(RuleSetProblem):
         is_noise = self.informed and not self.start and len(self.growth.stages) == 1
         return NOISE_PRICE if is_noise else super()._price
 
-    def _rules(self, X: np.ndarray) -> RuleArrays:
-        terms = self.decode(X)[0]
+    def weighed_rules(self, X: np.ndarray) -> RuleArrays:
+        terms, further = self.decode(X)
         if self.table.log_odds:
-            return self.table.with_log_odds(terms)
+            classes = np.full(terms.shape[:2], -1)
+            classes[:, : self.n_class_genes] = np.rint(further[:, : self.n_class_genes])
+            return self.table.with_log_odds(terms, classes)
         totals = self.table.class_totals(terms)
         weights = 2 * totals.max(axis=2) / np.maximum(totals.sum(axis=2), 1e-300) - 1
         baselines = np.tile(self.table.frame.baseline, (len(X), 1))

@@ -147,7 +147,7 @@ class RuleGenerationProblem(FuzzyProblem):
     def add(self, rule: Rule) -> None:
         """Add a rule, weigh all rules again and mark the rows. Its conditions never come back.
 
-        With eight classes or more, rules for up to a quarter of them are found before weighing.
+        With eight classes or more, each class that promises a good rule gets one before weighing.
         """
         self.growth = self.growth.after(rule)
 

@@ -127,7 +127,7 @@ class RuleSelectionProblem(RuleSetProblem):
             "repair": SelectionRepair(),
         }
 
-    def _rules(self, X: np.ndarray) -> RuleArrays:
+    def weighed_rules(self, X: np.ndarray) -> RuleArrays:
         chosen = self._chosen(X[:, : self.n_bits])
         terms, classes = self._terms.take(chosen, axis=0), self._classes[chosen]
         if self.labels:

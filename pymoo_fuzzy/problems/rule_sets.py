@@ -86,7 +86,7 @@ class RuleSetProblem(FuzzyProblem):
 
     def batch(self, X: np.ndarray) -> RuleSets:
         X = self._bounded(X)
-        rules = self._rules(X)
+        rules = self.weighed_rules(X)
         if self.table.log_odds:
             deviances = None if self.n_offsets else rules.deviances
             rules = rules._replace(baselines=self._baselines(rules, X), deviances=deviances)
@@ -151,7 +151,7 @@ class RuleSetProblem(FuzzyProblem):
         return False
 
     @abstractmethod
-    def _rules(self, X: np.ndarray) -> RuleArrays:
+    def weighed_rules(self, X: np.ndarray) -> RuleArrays:
         """Decode solutions that are within the bounds, and weigh their rules."""
 
     def _changes(self, X: np.ndarray, rules: RuleArrays) -> np.ndarray:

@@ -102,14 +102,15 @@ class TermTable(ABC):
         firing, places = self._distinct_firing(terms)
         return self._by_class(firing, self.rows.weights)[places] * (places >= 0)[:, :, None]
 
-    def with_log_odds(self, terms: np.ndarray, classes: np.ndarray | None = None) -> RuleArrays:
+    def with_log_odds(self, terms: np.ndarray, classes: np.ndarray) -> RuleArrays:
         """Return the rules with weights fitted together, less those that get no weight.
 
-        Without `classes`, each rule is for the class in which its lift is highest.
+        A rule whose entry in `classes` is negative is for the class in which its lift is highest.
         """
         rows, (firing, places) = self.rows, self._distinct_firing(terms)
-        if classes is None:
-            classes = self._by_class(firing, rows.balanced_counts).argmax(axis=1)[places]
+        if (classes < 0).any():
+            by_lift = self._by_class(firing, rows.balanced_counts).argmax(axis=1)[places]
+            classes = np.where(classes < 0, by_lift, classes)
         priors = np.tile(np.log(rows.class_sizes * rows.likelihood.factors), (len(terms), 1))
         weights, intercepts, losses = Regression(rows.y, rows.loss_weights, RIDGE).fit_each(
             firing, places, classes, np.zeros(places.shape), priors - priors.max()

@@ -17,8 +17,8 @@ from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 # Growth ends after so many steps that were not worth their price. One such step often leads on.
 _PATIENCE = 3
-# With many classes, this share of them may get a rule between two fits of the weights.
-_WAITING_SHARE = 1 / 4
+# From so many classes on, several of them may get a rule between two fits of the weights.
+_MANY_CLASSES = 8
 
 
 class Stage(NamedTuple):
@@ -124,7 +124,7 @@ class Growth:
     def _can_wait(self, move: Move) -> bool:
         """Whether another class promises about as much, from the marks as they are."""
         step = self.step
-        if len(step.masked) + 2 > _WAITING_SHARE * len(step.learned.classes):
+        if len(step.learned.classes) < _MANY_CLASSES:
             return False
         others = [other.gain for other in proposals(step) if other.consequent != move.consequent]
         return max(others, default=0) > max(move.gain / 3, self._price)

@@ -31,7 +31,8 @@ class Residuals:
         That of at most `MAX_COMPARED` earlier rules, whose weights will be fitted again.
     weights : ndarray of shape (n_rules,)
         What they add to the class's log-odds: negative for a rule of the other of two classes.
-    ridge : float
+    ridge : float, optional
+        That of log-odds. None if the marks are no gradients.
     """
 
     def __init__(
@@ -41,7 +42,7 @@ class Residuals:
         marks: np.ndarray,
         firing: np.ndarray,
         weights: np.ndarray,
-        ridge: float,
+        ridge: float | None,
     ) -> None:
         self._vocabulary, rows = vocabulary, vocabulary.rows
         inputs = np.ones((len(firing) + 1, len(rows.y)), np.float32)
@@ -50,13 +51,18 @@ class Residuals:
         hessian = np.array(weighted @ inputs.T, float)
         self.total = hessian[0, 0] + 1e-12
         hessian.flat[:: len(hessian) + 1] *= 1 + 1e-5  # more than single precision's error
-        hessian.flat[:: len(hessian) + 1] += [1e-12, *[ridge] * len(firing)]
+        hessian.flat[:: len(hessian) + 1] += [1e-12, *[ridge or 0] * len(firing)]
         hessian[0, 0] = self.total
         # Turns the inputs into a basis that is orthonormal under the second mark.
         whitening = np.zeros((LANES, len(inputs)), np.float32)
         whitening[_BASIS : _BASIS + len(inputs)] = dtrtri(dpotrf(hessian, lower=1)[0], lower=1)[0]
         self._lanes = weighted.T @ whitening.T
-        self._lanes[:, _FIRST], self._lanes[:, SQUARED] = marks
+        first = marks[0].astype(np.float32)
+        if ridge is not None:
+            # What a fit has left of its own gradient is no gain of a new rule.
+            unfitted = inputs @ first - np.append(0, ridge * weights).astype(np.float32)
+            first -= self._lanes @ (whitening @ unfitted)
+        self._lanes[:, _FIRST], self._lanes[:, SQUARED] = first, marks[1]
         self._lanes[:, _SURPLUS] = rows.surplus(k)
         # What only one rule expresses lies along its column of the whitening. Last comes no rule.
         lengths = np.sqrt((whitening[:, 1:] ** 2).sum(axis=0))

@@ -25,7 +25,7 @@ def hidden_pairs(step: Step) -> list[Move]:
     k = max(step.scanned_classes, key=lambda k: step.singles(k)[0].max())
     by_gene = np.maximum.reduceat(step.singles(k)[0], vocabulary.offsets[:-1])
     genes = np.argsort(-by_gene, kind="stable")[:_PAIRED_FEATURES].tolist()
-    parents = [Move(0.0, (vocabulary.central_term(gene),), k) for gene in genes]
+    parents = [Move(0.0, (vocabulary.outer_term(gene),), k) for gene in genes]
     pairs = _chosen_afresh(step, k, _best_first(_extended(step, k, parents))[:2])
     return [pair for pair in pairs if step.merit(pair, alone=True) > 0][:1]
 

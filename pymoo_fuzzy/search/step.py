@@ -63,7 +63,7 @@ class Step:
     #: What has been worked out from these marks.
     cache: dict[tuple[Any, ...], Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def mirrors(self) -> bool:
         """Whether a rule against one class is a rule for the other, so one scan serves both."""
         return self.marking.log_odds and len(self.learned.classes) == 2
@@ -107,8 +107,10 @@ class Step:
 
     def own_rules(self, k: int) -> list[Rule]:
         """Return the rules whose weights move with those of a new rule of a scanned class."""
-        rules = self.learned.rules if self.marking.log_odds else ()
-        return [rule for rule in rules if self.mirrors or rule.consequent == k]
+        if ("rules", k) not in self.cache:
+            rules = self.learned.rules if self.marking.log_odds else ()
+            self.cache["rules", k] = [r for r in rules if self.mirrors or r.consequent == k]
+        return self.cache["rules", k]
 
     def refinable(self, k: int) -> list[Rule]:
         """Return the rules to which a condition may be added."""
@@ -283,7 +285,12 @@ class Step:
         if ("residuals", k) not in self.cache:
             firing, weights = (array[-MAX_COMPARED:] for array in self._inputs(k))
             self.cache["residuals", k] = Residuals(
-                self.vocabulary, k, self.marks[:, k], firing, weights, self.marking.ridge
+                self.vocabulary,
+                k,
+                self.marks[:, k],
+                firing,
+                weights,
+                self.marking.ridge if self.marking.log_odds else None,
             )
         return self.cache["residuals", k]
 

@@ -116,12 +116,15 @@ class Vocabulary(Sequence[AnyCondition]):
         errors = np.abs(table + table[term - first] - 1).max(axis=1, initial=0)
         return int(first + errors.argmin()) if errors.min() < 1e-4 else -1
 
-    def central_term(self, gene: int) -> int:
-        """Return the term that splits a feature's rows most evenly and sharply, and costs least."""
+    def outer_term(self, gene: int) -> int:
+        """Return the term that most sharply marks off about a quarter of a feature's rows."""
         terms = np.arange(*self.offsets[gene : gene + 2])
-        rows = np.linspace(0, len(self.rows.y) - 1, 64).astype(np.int64)
-        spreads = self.degrees_at(terms[:, None], rows).var(axis=1)
-        return int(terms[(spreads / (self.chance[terms] + 10)).argmax()])
+        rows = np.linspace(0, len(self.rows.y) - 1, 100).astype(np.int64)
+        degrees = self.degrees_at(terms[:, None], rows)
+        merits = (
+            degrees.var(axis=1) - np.abs(degrees.mean(axis=1) - 0.25) - self.chance[terms] / 100
+        )
+        return int(terms[merits.argmax()])
 
     def places(self, terms: np.ndarray, rows: TrainingSet) -> np.ndarray:
         """Return where terms are in some rows' degree table. The padding -1 stays."""
