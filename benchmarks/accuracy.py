@@ -24,7 +24,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.measure import SEEDS, cross_validate, number, table
-from benchmarks.suites import SUITES, first_folds, folds, table_folds
+from benchmarks.suites import SUITES, TABLE_SUITES, first_folds, folds, table_folds
 from examples.peers import as_numbers, peers
 from pymoo_fuzzy import ArrayNSGA2, ChiClassifier, FuzzyRuleClassifier, Search
 from pymoo_fuzzy.marking import HardMarking, SoftMarking
@@ -94,34 +94,36 @@ def default_on_each_suite(data):
     table(["Balanced accuracy (rules)", *SUITES[1:]], rows())
 
 
-def brief(estimator, splits, seeds=(0,)):
-    """ROC AUC where risks are scored, else balanced accuracy; then the rules."""
+def brief(estimator, splits, seeds=(0,), size="rules"):
+    """ROC AUC where risks are scored, else balanced accuracy; then the size."""
     result = cross_validate(estimator, splits, seeds)
-    return f"{result.get('roc_auc', result.accuracy):.3f} ({number(result.rules, '.1f')})"
+    return f"{result.get('roc_auc', result.accuracy):.3f} ({number(result[size], '.1f')})"
 
 
 def what_each_part_contributes(data):
     """The default learner with one part changed at a time, with one seed."""
     changes = {
         "The default": {},
-        "No test of evidence": {"search": Search(SoftMarking(evidence=0))},
-        "No stop at a small share of the gain": {"search": Search(SoftMarking(min_share=0))},
-        "No tuning": {"tuning": False},
-        "No ramps or ranges": {"search": Search(ranges=False)},
+        "Evolution in place of the scan": {"search": Search(scan=False)},
+        "16 generations after each scan": {"termination": ("n_gen", 16)},
+        "Labels in place of ramps": {"search": Search(ranges=False)},
+        "One condition in a rule": {"max_conditions": 1},
         "Almost no ridge": {"search": Search(SoftMarking(ridge=0.01))},
-        "No price on length": {"search": Search(SoftMarking(price=1))},
-        "No caution": {"search": Search(SoftMarking(caution=0))},
-        "The first population only": {"termination": ("n_gen", 1)},
+        "No price on conditions": {"search": Search(SoftMarking(penalty=0))},
+        "No test against noise": {"search": Search(SoftMarking(evidence=0))},
+        "With tuning": {"tuning": True},
         "No balancing": {"class_weight": None},
         "Hard marking": {"search": Search(HardMarking())},
     }
     suites = {suite: folds(data / suite) for suite in SUITES}
-    suites["tables, ROC AUC"] = table_folds(data)
-    rows = (
-        [name, *(brief(FuzzyRuleClassifier(**change), splits) for splits in suites.values())]
-        for name, change in changes.items()
-    )
-    table(["Balanced accuracy (rules)", *suites], rows)
+    suites |= {f"{suite}, ROC AUC": table_folds(data / suite) for suite in TABLE_SUITES}
+
+    def rows():
+        for name, change in changes.items():
+            model = FuzzyRuleClassifier(**change)
+            yield name, *(brief(model, splits, size="conditions") for splits in suites.values())
+
+    table(["Balanced accuracy (conditions)", *suites], rows())
 
 
 def preset_with_each_sampler(data):
@@ -135,17 +137,18 @@ def preset_with_each_sampler(data):
 
 
 def each_algorithm(data):
-    """Rule search by 40 solutions for 15 generations, on the first folds of imbalanced-high."""
+    """60 solutions for 15 generations without the scan, on the first folds of imbalanced-high."""
     splits = first_folds(folds(data / SUITES[0]))
-    directions = get_reference_directions("das-dennis", 2, n_partitions=39)
+    directions = get_reference_directions("das-dennis", 2, n_partitions=59)
     by_size = ArrayNSGA2, nsga2.NSGA2, sms.SMSEMOA, spea2.SPEA2, age.AGEMOEA, age2.AGEMOEA2
     by_direction = nsga3.NSGA3, unsga3.UNSGA3, moead.MOEAD, rvea.RVEA, ctaea.CTAEA
     algorithms = [
-        *(kind(pop_size=40) for kind in (*by_size, gde3.GDE3, mopso_cd.MOPSO_CD)),
+        *(kind(pop_size=60) for kind in (*by_size, gde3.GDE3, mopso_cd.MOPSO_CD)),
         *(kind(directions) for kind in by_direction),
-        rnsga2.RNSGA2(np.array([[-10.0, 1.0]]), pop_size=40),
+        rnsga2.RNSGA2(np.array([[-10.0, 1.0]]), pop_size=60),
     ]
-    models = (FuzzyRuleClassifier(algorithm=a, termination=("n_gen", 15)) for a in algorithms)
+    settings = {"search": Search(scan=False), "termination": ("n_gen", 15)}
+    models = (FuzzyRuleClassifier(algorithm=algorithm, **settings) for algorithm in algorithms)
     rows = (
         [type(model.algorithm).__name__, *cells(cross_validate(model, splits))] for model in models
     )

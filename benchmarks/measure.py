@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import average_precision_score, recall_score, roc_auc_score
+from sklearn.metrics import average_precision_score, log_loss, recall_score, roc_auc_score
 from sklearn.pipeline import Pipeline
 
 from pymoo_fuzzy.study.methods import seeded
 from pymoo_fuzzy.study.size import model_size
 
 SEEDS = (0, 1, 2)
+# The numbers of conditions within which a trade-off is scored.
+SIZES = (4, 8, 16)
 
 # Sections share their fits, so that a slow peer runs once.
 _scores_so_far = {}
@@ -92,5 +94,17 @@ def _scores(estimator, fold, seed):
         risks = getattr(model, "predict_risk", model.predict_proba)(fold.X_test)[:, 1]
         scores["roc_auc"] = roc_auc_score(fold.y_test, risks)
         scores["average_precision"] = average_precision_score(fold.y_test, risks)
+        scores["log_loss"] = log_loss(fold.y_test, risks)
         scores["calibration_slope"] = calibration_slope(fold.y_test, risks)
+        if hasattr(model, "trade_off"):
+            scores |= {f"log_loss_{size}": _log_loss_within(size, model, fold) for size in SIZES}
     return scores
+
+
+def _log_loss_within(size, model, fold):
+    """The held-out log loss of the largest point with at most so many conditions."""
+    conditions = model.trade_off()["conditions"]
+    risks = np.full(len(fold.y_test), fold.y.mean())
+    if conditions.min() <= size:
+        risks = model.at(conditions[conditions <= size].idxmax()).predict_risk(fold.X_test)[:, 1]
+    return log_loss(fold.y_test, risks)

@@ -11,6 +11,7 @@ from pymoo_fuzzy.study.folds import read_folds
 from pymoo_fuzzy.study.sources import find_sources
 
 SUITES = ("imbalanced-high", "imbalanced-low", "standard")
+TABLE_SUITES = ("tables", "varied")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +41,10 @@ def folds(suite):
 
 
 @cache
-def table_folds(data):
+def table_folds(suite):
     """Three stratified folds of each real table, whose last column is the class."""
     found = []
-    for path in sorted((data / "tables").glob("*.parquet")):
+    for path in sorted(suite.glob("*.parquet")):
         X = pd.read_parquet(path)
         classes = X.pop(X.columns[-1])
         y = (classes == classes.value_counts().idxmin()).to_numpy(int)
@@ -52,7 +53,7 @@ def table_folds(data):
             for train, test in StratifiedKFold(3, shuffle=True, random_state=0).split(X, y)
         ]
     if not found:
-        raise FileNotFoundError(f"There is no Parquet file in {data / 'tables'}.")
+        raise FileNotFoundError(f"There is no Parquet file in {suite}.")
     return found
 
 

@@ -1,29 +1,33 @@
-"""Whether the default's rules are few, real and steady, on real tables and on hard cases."""
+"""Whether the rules are accurate, few, real and steady, on real tables and on hard cases."""
 
 from dataclasses import replace
 from importlib.util import find_spec
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import pandas as pd
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from benchmarks.accuracy import balanced_boosting
 from benchmarks.generated import halves, many_classes
-from benchmarks.measure import SEEDS, against, balanced_accuracy, cross_validate, number, table
-from benchmarks.scale import million_rows
-from benchmarks.suites import folds, table_folds
-from examples.peers import nominal_columns
-from pymoo_fuzzy import FuzzyRuleClassifier
+from benchmarks.measure import SEEDS, SIZES, balanced_accuracy, cross_validate, number, table
+from benchmarks.suites import SUITES, TABLE_SUITES, folds, table_folds
+from examples.peers import as_numbers, nominal_columns
+from pymoo_fuzzy import FuzzyRuleClassifier, PittsburghClassifier, RuleSelectionClassifier
 
-# The least balanced accuracy and the most rules.
-SUITE_TARGETS = {
-    "imbalanced-high": (0.867, 7),
-    "imbalanced-low": (0.888, 8),
-    "standard": (0.779, 11),
+# Each heading's measure and format.
+SCORES = {
+    "ROC AUC": ("roc_auc", ".3f"),
+    "Average precision": ("average_precision", ".3f"),
+    "Log loss": ("log_loss", ".3f"),
+    "Calibration slope": ("calibration_slope", ".2f"),
+    "Rules": ("rules", ".1f"),
+    "Conditions": ("conditions", ".1f"),
+    "Seconds": ("seconds", ".1f"),
 }
 
 
@@ -35,73 +39,67 @@ def boosting():
     )
 
 
+def logistic():
+    return make_pipeline(as_numbers(), StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
+
+
 def real_tables(data):
-    """The default over three seeds, beside each peer with one."""
-    peers = {"Boosting": boosting()}
+    """Our learners over three seeds, beside each peer with one."""
+    ours = {
+        "Default": FuzzyRuleClassifier(),
+        "Pittsburgh": PittsburghClassifier(),
+        "Rule selection": RuleSelectionClassifier(),
+    }
+    peers = {"Boosting": boosting(), "Logistic regression": logistic()}
     if find_spec("interpret"):
         from interpret.glassbox import ExplainableBoostingClassifier
 
         peers["Explainable boosting"] = ExplainableBoostingClassifier(outer_bags=2, n_jobs=1)
 
-    def rows():
-        for part in (_scores(data, peers), _suites(data), _soundness(data)):
-            for name, cells, of_peers in part:
-                yield name, *cells, *of_peers, *["–"] * (len(peers) - len(of_peers))
-
-    table(["Measure", "Default", "Target", "Result", *peers], rows())
+    by_size = {f"{size} conditions": (f"log_loss_{size}", ".3f") for size in SIZES}
+    suites = {suite: table_folds(data / suite) for suite in TABLE_SUITES}
+    for suite, splits in suites.items():
+        rows = chain(_scores(ours, splits, SEEDS, SCORES), _scores(peers, splits, (0,), SCORES))
+        table([suite, *SCORES], rows)
+        table([f"{suite}: log loss within", *by_size], _scores(ours, splits, SEEDS, by_size))
+    table(["Suite", "Balanced accuracy", "Rules", "Conditions", "Boosting"], _keel_suites(data))
+    table(["Measure", "Default"], _soundness(suites))
     table(["Hard case", "Balanced accuracy", "Rules", "Classes predicted"], _hard_cases())
     table(["Random labels", "Rules", "New rows with a risk over 0.8"], _random_labels())
 
 
-def _scores(data, peers):
-    splits = table_folds(data)
-    ours = cross_validate(FuzzyRuleClassifier(), splits, SEEDS)
-    theirs = [cross_validate(peer, splits) for peer in peers.values()]
-    for name, measure, spec, target in [
-        ("ROC AUC", "roc_auc", ".3f", {"at_least": 0.855}),
-        ("average precision", "average_precision", ".3f", None),
-        ("rules", "rules", ".1f", {"at_most": 9}),
-        ("conditions", "conditions", ".1f", {"at_most": 18}),
-        ("calibration slope", "calibration_slope", ".2f", {"at_least": 0.95, "at_most": 1.05}),
-        (f"seconds for {len(splits)} fits", "seconds", ".1f", None),
-    ]:
-        value = ours[measure]
-        cells = against(value, spec, **target) if target else (number(value, spec), "–", "–")
-        yield f"tables: {name}", cells, [number(peer[measure], spec) for peer in theirs]
+def _scores(methods, splits, seeds, columns):
+    for name, estimator in methods.items():
+        result = cross_validate(estimator, splits, seeds)
+        yield name, *(number(result[measure], spec) for measure, spec in columns.values())
 
 
-def _suites(data):
-    for suite, (min_accuracy, max_rules) in SUITE_TARGETS.items():
+def _keel_suites(data):
+    for suite in SUITES:
         ours = cross_validate(FuzzyRuleClassifier(), folds(data / suite), SEEDS)
         peer = cross_validate(balanced_boosting(), folds(data / suite))
-        accuracy = against(ours.accuracy, ".3f", at_least=min_accuracy)
-        yield f"{suite}: balanced accuracy", accuracy, [f"{peer.accuracy:.3f}"]
-        yield f"{suite}: rules", against(ours.rules, ".1f", at_most=max_rules), []
-    scores = million_rows().pivot(index="informative", columns="model", values="accuracy")
-    gap = (scores["boosting"] - scores["default"]).max()
-    yield "A million rows: behind boosting by up to", against(gap, ".3f", at_most=0.03), []
+        sizes = f"{ours.rules:.1f}", f"{ours.conditions:.1f}"
+        yield suite, f"{ours.accuracy:.3f}", *sizes, f"{peer.accuracy:.3f}"
 
 
-def _soundness(data):
-    splits, rng = table_folds(data), np.random.default_rng(0)
-    shuffled = [replace(f, y=rng.permutation(f.y), scores_risks=False) for f in splits]
-    rules = cross_validate(FuzzyRuleClassifier(), shuffled, SEEDS).rules
-    yield "tables: rules from shuffled classes", against(rules, ".1f", at_most=2), []
+def _soundness(suites):
+    rng = np.random.default_rng(0)
+    for suite, splits in suites.items():
+        shuffled = [replace(f, y=rng.permutation(f.y), scores_risks=False) for f in splits]
+        rules = cross_validate(FuzzyRuleClassifier(), shuffled, SEEDS).rules
+        yield f"{suite}: rules from shuffled classes", f"{rules:.1f}"
 
     flips, lifts, factors = [], [], {}
-    for fold in splits:
+    for fold in suites["tables"]:
         models = _fit_each_seed(FuzzyRuleClassifier, fold)
         decisions = [model.predict(fold.X_test) for model in models]
         flips += [np.mean(one != other) for one, other in combinations(decisions, 2)]
         lifts += [lift for model in models for lift in model.audit().rules["lift"]]
         factors.setdefault(fold.dataset, []).extend(_blanking(m, fold.X_test) for m in models)
     blanking = np.median([np.mean(of_table) for of_table in factors.values()])
-    for name, value, spec, limit in [
-        ("held-out decisions that another seed flips", np.mean(flips), ".1%", 0.03),
-        ("rules with a lift below 1", np.mean(np.less(lifts, 1)), ".1%", 0.02),
-        ("factor on mean risk of the worst blank column, median table", blanking, ".2f", 1.3),
-    ]:
-        yield f"tables: {name}", against(value, spec, at_most=limit), []
+    yield "tables: held-out decisions that another seed flips", f"{np.mean(flips):.1%}"
+    yield "tables: rules with a lift below 1", f"{np.mean(np.less(lifts, 1)):.1%}"
+    yield "tables: factor on mean risk of the worst blank column, median table", f"{blanking:.2f}"
 
 
 def _blanking(model, X):

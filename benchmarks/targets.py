@@ -43,7 +43,8 @@ def _peers(data):
         took = cross_validate(FuzzyRuleClassifier(), splits, SEEDS).seconds
         return _faster(work, took, cross_validate(peer, splits).seconds, at_least=at_least)
 
-    yield compare("Default fit on tables, against boosting", boosting(), table_folds(data), 5)
+    tables = table_folds(data / "tables")
+    yield compare("Default fit on tables, against boosting", boosting(), tables, 5)
     splits, installed = folds(data / SUITES[0]), peers()
     for name, at_least in (("ex-fuzzy-genetic", 50), ("balanced-forest", 6)):
         work = f"{len(splits)} fits on {SUITES[0]}, against {name}"

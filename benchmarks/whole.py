@@ -13,7 +13,14 @@ from benchmarks.measure import SEEDS, cross_validate, seconds, table
 from benchmarks.suites import SUITES, folds
 from examples.compare_moeas import comparison, methods
 from examples.peers import peers
-from pymoo_fuzzy import ChiClassifier, PittsburghClassifier, RuleSelectionClassifier, read_dataset
+from pymoo_fuzzy import (
+    ArrayNSGA2,
+    ChiClassifier,
+    PittsburghClassifier,
+    RuleSelectionClassifier,
+    read_dataset,
+)
+from pymoo_fuzzy.objectives import n_rules, weighted_error
 from pymoo_fuzzy.study import run_study
 
 # The training accuracy to match with at most so many rules, on the first fold: the better of
@@ -24,6 +31,12 @@ TO_MATCH = {
     "ecoli1": {2: 0.907, 3: 0.929},
     "glass0": {1: 0.673, 2: 0.830, 3: 0.842},
 }
+
+
+def blind_pittsburgh(**settings):
+    """6,000 evaluations of up to 10 rules, from a random start and with blind operators."""
+    budget = {"algorithm": ArrayNSGA2(60), "termination": ("n_eval", 6_000)}
+    return PittsburghClassifier(max_rules=10, informed=False, **budget, **settings)
 
 
 def first_fold(data, name):
@@ -38,7 +51,7 @@ def speed(data):
     def rows():
         for name in TO_MATCH:
             X, y = first_fold(data, name)
-            model = PittsburghClassifier(max_rules=10, max_conditions=3, random_state=0)
+            model = blind_pittsburgh(random_state=0)
             ours = seconds(partial(model.fit(X, y).fit, X, y))
             peer = BaseFuzzyRulesClassifier(nRules=10, nAnts=3)
             theirs = seconds(partial(peer.fit, X, y, n_gen=100, pop_size=60, patience=None), 1)
@@ -53,10 +66,11 @@ def speed(data):
 
 def fronts(data):
     """The Pittsburgh front's plain training accuracy with at most so many rules."""
+    settings = {"objectives": [weighted_error, n_rules], "class_weight": None}
 
     def rows():
         for name, accuracies in TO_MATCH.items():
-            models = [PittsburghClassifier(class_weight=None, random_state=seed) for seed in SEEDS]
+            models = [blind_pittsburgh(**settings, random_state=seed) for seed in SEEDS]
             found = [model.fit(*first_fold(data, name)).trade_off() for model in models]
             for size, accuracy in accuracies.items():
                 ours = [1 - f["train_weighted_error"][f["rules"] <= size].min() for f in found]

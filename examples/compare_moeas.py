@@ -17,6 +17,7 @@ from pymoo.algorithms.moo.sms import SMSEMOA
 from pymoo.algorithms.moo.spea2 import SPEA2
 
 from pymoo_fuzzy import ArrayNSGA2, PittsburghClassifier
+from pymoo_fuzzy.objectives import n_rules, weighted_error
 from pymoo_fuzzy.study import run_study
 
 POP_SIZE = 60
@@ -37,7 +38,12 @@ def methods(evaluations):
         "random search": ArrayNSGA2(evaluations),
     }
     return {
-        name: PittsburghClassifier(algorithm=algorithm, termination=("n_eval", evaluations))
+        name: PittsburghClassifier(
+            informed=False,  # or the scan would give every algorithm much the same front
+            objectives=[weighted_error, n_rules],
+            algorithm=algorithm,
+            termination=("n_eval", evaluations),
+        )
         for name, algorithm in algorithms.items()
     }
 

@@ -5,7 +5,7 @@ from pymoo.core.mutation import Mutation
 from sklearn.datasets import load_wine
 from sklearn.model_selection import cross_val_score
 
-from pymoo_fuzzy import ArrayNSGA2, FuzzyRuleClassifier
+from pymoo_fuzzy import ArrayNSGA2, FuzzyRuleClassifier, Search
 
 
 class MoveCondition(Mutation):
@@ -22,6 +22,9 @@ class MoveCondition(Mutation):
 
 
 X, y = load_wine(return_X_y=True, as_frame=True)
+blind = Search(scan=False)  # the scan would leave a mutation little to find
 for name, mutation in {"built in": None, "move a condition": MoveCondition()}.items():
-    model = FuzzyRuleClassifier(algorithm=ArrayNSGA2(mutation=mutation), random_state=0)
+    model = FuzzyRuleClassifier(
+        algorithm=ArrayNSGA2(mutation=mutation), search=blind, random_state=0
+    )
     print(f"{name:18} accuracy {cross_val_score(model, X, y, cv=3).mean():.3f}")
