@@ -7,7 +7,7 @@ from PIL import Image
 from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import train_test_split
 
-from pymoo_fuzzy import FuzzyRuleClassifier, IntervalClassifier, plots
+from pymoo_fuzzy import FuzzyRuleClassifier, IntervalClassifier, Search, plots
 
 FOLDER = Path(__file__).parent / "images"
 
@@ -27,6 +27,7 @@ def main():
     y = y.map({0: "malignant", 1: "benign"}).rename("tumour")
     X, X_test, y, y_test = train_test_split(X, y, stratify=y, random_state=0)
     model = FuzzyRuleClassifier(max_rules=6, random_state=0).fit(X, y)
+    evolved = FuzzyRuleClassifier(max_rules=4, search=Search(scan=False), random_state=0).fit(X, y)
     pair = ["worst radius", "worst texture"]
     interval = IntervalClassifier().fit(X[pair], y)
     closest_call = model.predict_proba(X_test).max(axis=1).argmin()
@@ -37,10 +38,10 @@ def main():
     save("labels", plots.plot_labels(model, "area error", X, y))
     save("labels-interval", plots.plot_labels(interval, pair[0], X[pair], y))
     save("explanation", plots.plot_explanation(model, X_test.iloc[closest_call]))
-    save("surface", plots.plot_surface(model, X, y))
+    save("surface", plots.plot_surface(model, X, y, ["worst perimeter", "worst concave points"]))
     save("trade-off", plots.plot_trade_off(model, X_test, y_test))
-    save("front", plots.plot_front(model))
-    save("convergence", plots.plot_convergence(model))
+    save("front", plots.plot_front(evolved))
+    save("convergence", plots.plot_convergence(evolved))
 
 
 if __name__ == "__main__":
