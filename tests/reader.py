@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -55,12 +56,20 @@ def scores(text, X):
 def degree(words, mean, text, X):
     feature, phrase = re.fullmatch(rf"({QUOTED}|.+?) is (.+)", words).groups()
     column = X[unquote(feature)]
-    listed = re.search(rf"The categories of {re.escape(feature)}(?:, in order,)? are (.+)\.", text)
+    listed = re.search(rf"The categories of {re.escape(feature)}(?:, [a-z ]+,)? are (.+)\.", text)
+    lists = {
+        place: split(after(f"\nList {place} is ", text)[:-1], " or ")
+        for place in re.findall(rf"(?:IF|AND) {re.escape(feature)} is (?:not )?in list (\d+)", text)
+    }
     if not listed and phrase in ("0", "1") and not after(f"\n{words}: ", text):
         return np.where(column.isna(), mean, column == int(phrase))
     meaning = after(f"\n{words}: ", text)
-    if listed or phrase in ("True", "False"):
-        categories = [unquote(c) for c in split(listed[1], "; ")] if listed else ["False", "True"]
+    if listed or lists or phrase in ("True", "False"):
+        spelled = [*(split(listed[1], "; ") if listed else ()), *chain(*lists.values())]
+        categories = list(map(unquote, spelled)) or ["False", "True"]
+        if found := re.fullmatch(r"(not )?in list (\d+)", phrase):
+            names = lists[found[2]]
+            phrase = f"neither {' nor '.join(names)}" if found[1] else " or ".join(names)
         cells = column.astype(object).map(str).str.removesuffix(".0").mask(column.isna())
         if phrase == "missing":
             return np.where(cells.isna() | cells.isin(categories), cells.isna(), mean)

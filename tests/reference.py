@@ -73,3 +73,10 @@ def random_rules(data, n_rules, rng):
         drawn = [conditions[i] for i in rng.choice(len(conditions), rng.integers(3) + (not start))]
         rules.append(Rule((*start, *drawn), int(rng.integers(len(data.classes))), rng.random()))
     return rules
+
+
+def gradient_after_refit(g, h, firing, weights, ridge):
+    """Return what a Newton step on the intercept and the rules' weights leaves of a gradient."""
+    inputs = np.vstack([np.ones(len(g)), firing])
+    hessian = inputs * h @ inputs.T + np.diag([0] + [ridge] * len(firing))
+    return g - h * (np.linalg.solve(hessian, inputs @ g - ridge * np.append(0, weights)) @ inputs)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import softmax
 
 from pymoo_fuzzy import FuzzyRuleClassifier, Search, TrainingSet
 from pymoo_fuzzy.marking import HardMarking, SoftMarking
@@ -24,16 +25,13 @@ def test_soft_marks_are_the_gradient_and_hessian_at_the_refitted_weights(data):
         data, SoftMarking(ridge=2), rules=["IF debt is at least High THEN bad"]
     )
     g, h = problem.marks[:, 0]
-    p = problem.learned.probabilities(data.values)[:, 0]
-    np.testing.assert_allclose(h, data.weights * p * (1 - p), rtol=1e-5)
+    # The class weights are in the baseline, and no part of the loss.
+    p = softmax(problem.learned.scores(data.values) - data.likelihood.shifts, axis=1)[:, 0]
+    np.testing.assert_allclose(g, data.loss_weights * ((data.y == 0) - p), atol=1e-4)
+    np.testing.assert_allclose(h, data.loss_weights * p * (1 - p), atol=1e-4)
     assert g.sum() == pytest.approx(0, abs=0.02)
     slope = g @ problem.learned.firing(data.values)[0]
     assert slope == pytest.approx(2 * problem.learned.weights[0], rel=0.01)
-
-
-def test_the_price_trades_gain_for_length():
-    merit = SoftMarking(price=0.9).merit(np.array([10, 11]), np.array([1, 2]))
-    np.testing.assert_allclose(merit, [9, 8.91])
 
 
 def test_a_users_own_marking_is_used(loans):
@@ -45,3 +43,8 @@ def test_a_users_own_marking_is_used(loans):
 
     model = FuzzyRuleClassifier(search=Search(OnlyTheRareClass()), random_state=0).fit(*loans)
     assert set(model.audit().rules["class"]) == {"bad"}
+
+
+def test_the_setting_that_the_docs_gave_for_more_rules_is_still_taken(loans):
+    search = Search(SoftMarking(evidence=0, min_share=0))
+    assert FuzzyRuleClassifier(search=search, random_state=0).fit(*loans).knowledge_base_.rules

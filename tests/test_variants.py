@@ -164,6 +164,7 @@ def test_a_wrapped_algorithm_fits_and_counts_its_evaluations(kind, loans):
     model = PittsburghClassifier(
         algorithm=AdaptiveEpsilonConstraintHandling(kind(10)),
         constraints=[lambda batch: n_rules(batch) - 2],
+        informed=False,
         termination=("n_gen", 6),
         random_state=0,
     ).fit(*loans)

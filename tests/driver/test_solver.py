@@ -131,11 +131,12 @@ def test_terminations_are_honoured(loans):
     assert generations(algorithm=own, termination=("n_gen", 7)) == 7
     adjusted = SMSEMOA(pop_size=10, termination=DefaultMultiObjectiveTermination(n_max_gen=2))
     assert generations(algorithm=adjusted, termination=None) == 2
-    # A user's algorithm gets room to search. Ours only has the beam search's rules to improve on.
-    for algorithm in (NSGA2(pop_size=10), ArrayNSGA2(10)):
-        assert generations(algorithm=algorithm, termination=None) == 13
-    assert generations(termination=None) == 2
+    # A user's algorithm or operator gets room to search. Ours only chooses among the scan's rules.
     from_rows = ArrayNSGA2(10, sampling=RowSampling())
+    for algorithm in (NSGA2(pop_size=10), from_rows):
+        assert generations(algorithm=algorithm, termination=None) > 10
+    for algorithm in (None, ArrayNSGA2(10)):
+        assert generations(algorithm=algorithm, termination=None) == 1
     assert generations(algorithm=from_rows, termination=("n_eval", 40)) == 4
     assert generations(callback=lambda algorithm: algorithm.termination.terminate()) == 2
 

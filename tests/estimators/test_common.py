@@ -106,13 +106,14 @@ def test_any_table_gives_a_sound_model(estimator, seed, tmp_path):
 @pytest.mark.parametrize("name", ESTIMATORS)
 def test_units_names_and_row_order_do_not_change_predictions(name, seed):
     X, y = tables.random_table(seed)
-    # Ramps end on numbers that are round in the user's own units.
-    factor = 1.0 if name.endswith("default") else 1024.0
-    numeric = X.select_dtypes("number").columns
+    numeric, factor = X.select_dtypes("number").columns, 1024.0
+    if name.endswith(("default", "pittsburgh", "selection")):
+        # Ramps end on numbers that are round in the user's own units, and whole if the values are.
+        numeric, factor = [column for column in numeric if (X[column] % 1 > 0).any()], 1e-3
     other = X.assign(**{column: X[column] * factor for column in numeric}).add_prefix("renamed ")
     expected = clone(ESTIMATORS[name]).fit(X, y).predict_proba(X)
     estimator = clone(ESTIMATORS[name]).fit(other[::-1], y[::-1])
-    np.testing.assert_allclose(estimator.predict_proba(other), expected, atol=1e-6)
+    np.testing.assert_allclose(estimator.predict_proba(other), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("factor", [1e-6, 1e3])

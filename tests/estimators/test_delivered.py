@@ -95,9 +95,10 @@ def test_a_constraint_holds_for_the_delivered_model(make, table):
 
 
 @each_sampler
-def test_the_default_has_the_log_loss_of_its_run(sampler, table):
+def test_a_tuned_default_has_the_log_loss_of_its_run(sampler, table):
     seen = []
-    model = FuzzyRuleClassifier(sampler=sampler, callback=searched_rows(seen), random_state=0)
+    tuning = Tuning(callback=searched_rows(seen), choice=most_accurate)
+    model = FuzzyRuleClassifier(sampler=sampler, tuning=tuning, random_state=0)
     loss = log_loss(Variants.of(model.fit(*table).knowledge_base_, seen[0]))
     assert loss == pytest.approx(chosen(model)[0])
     assert chosen(model)[0] == model.runs_[-1].F[:, 0].min()
@@ -130,7 +131,7 @@ def test_an_objective_of_rule_search_reads_an_excluded_column(loans):
     X = X.assign(amount=np.where(y == "bad", 5, 2))
     search = Search(objectives=[inaccuracy, length, exposure])
     model = FuzzyRuleClassifier(
-        max_rules=1, exclude=["amount"], search=search, tuning=False, random_state=0
+        max_rules=1, max_conditions=1, exclude=["amount"], search=search, random_state=0
     ).fit(X, y)
     firing = model.knowledge_base_.firing(model.encode(X))[0]
     assert firing @ X["amount"] == pytest.approx(chosen(model)[2])

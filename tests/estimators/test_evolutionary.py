@@ -66,13 +66,13 @@ def test_features_that_say_nothing_give_no_rules():
         {"initial_rules": ["IF owner is True THEN good"]},
         {"search": Search(HardMarking())},
         {"search": Search(SoftMarking(ridge=9))},
-        {"search": Search(SoftMarking(caution=0))},
-        {"search": Search(SoftMarking(min_gain=9))},
+        {"search": Search(SoftMarking(penalty=9))},
+        {"search": Search(SoftMarking(evidence=9))},
         {"search": Search(objectives=[inaccuracy, lambda c: -c.n_conditions])},
         {"search": Search(choice=most_accurate)},
         {"search": Search(ranges=False)},
         {"search": Search(t_norm="minimum")},
-        {"tuning": False},
+        {"tuning": True},
         {"tuning": Tuning(choice=most_accurate)},
         {"tuning": Tuning(objectives=[weighted_error, interpretability_loss], choice=knee)},
         {"sampler": SMOTE()},
@@ -92,16 +92,17 @@ def test_every_parameter_has_an_effect(loans, change):
 
 @pytest.mark.parametrize(
     "change",
-    [{"algorithm": SMSEMOA(pop_size=8)}, {"termination": ("n_gen", 1)}, {"random_state": 1}],
+    [{"algorithm": SMSEMOA(pop_size=8)}, {"termination": ("n_gen", 2)}, {"random_state": 1}],
     ids=lambda change: next(iter(change)),
 )
 @pytest.mark.parametrize("make", [FuzzyRuleClassifier, preset])
 def test_the_algorithm_its_end_and_the_seed_change_the_search(make, loans, change):
-    # They need not change the default's rules, which its beam search often finds at once.
+    # They need not change the default's rules, which its scan often finds at once.
     def searched(**parameters):
         seen = []
         model = make(max_rules=1, callback=lambda run: seen.append(run.pop.get("X").tolist()))
-        model.set_params(**{"random_state": 0, **parameters}).fit(*loans)
+        model.set_params(**{"random_state": 0, "termination": ("n_gen", 3), **parameters})
+        model.fit(*loans)
         return seen
 
     assert searched(**change) == searched(**change) != searched()
@@ -169,7 +170,9 @@ def test_each_point_of_the_trade_off_is_a_fitted_classifier(make, loans):
     model = make(random_state=0).fit(*loans)
     front = model.trade_off(X, y)
     assert len(front) > 2
-    assert (front[["rules", "train_balanced_accuracy"]][:-1].diff()[1:] > 0).all(axis=None)
+    assert (front["conditions"].diff()[1:] > 0).all()
+    if not model.knowledge_base_.log_odds:  # log-odds are ranked by their loss
+        assert (front["train_balanced_accuracy"][:-1].diff()[1:] > 0).all()
     assert model.at(-1).knowledge_base_ == model.knowledge_base_
     for point, row in front.iterrows():
         small = model.at(point)

@@ -45,7 +45,11 @@ def test_bustince_with_singletons_does_not_pass_for_a_model(learner):
 
 @pytest.mark.parametrize(
     ("learner", "similarity"),
-    [(None, "zeng_li"), (None, "mitchell"), (FuzzyRuleClassifier(random_state=0), "wu_mendel")],
+    [
+        (None, "zeng_li"),
+        (None, "mitchell"),
+        (FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=0), "zeng_li"),
+    ],
 )
 def test_a_measure_that_collapses_with_singletons_warns(learner, similarity):
     with pytest.warns(UserWarning, match="barely tell labels apart"):

@@ -1,13 +1,14 @@
 """The default finds planted rules, in plain words, and finds nothing in noise."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from pymoo_fuzzy import FuzzyRuleClassifier, Search
+from pymoo_fuzzy import FuzzyRuleClassifier, PittsburghClassifier, RuleSelectionClassifier, Search
 from pymoo_fuzzy.marking import SoftMarking
 from tests import tables
 
@@ -76,8 +77,11 @@ def test_random_labels_give_no_confident_risks(seed):
 
 def test_more_rules_are_there_on_request():
     loans = tables.loans(2000)
-    eager = fit(*loans, max_rules=12, search=Search(SoftMarking(evidence=0, min_gain=0)))
-    assert fit(*loans).knowledge_base_.n_rules < eager.knowledge_base_.n_rules == 12
+    counts = [
+        fit(*loans, search=Search(SoftMarking(penalty=penalty))).knowledge_base_.n_rules
+        for penalty in (10, 1, 0)
+    ]
+    assert counts[0] < counts[1] < counts[2]
 
 
 @each_seed
@@ -163,3 +167,12 @@ def test_a_thousand_categories_of_noise_are_not():
 def test_fifty_classes_that_one_number_separates_are_learned():
     X, X_test = np.random.default_rng(0).uniform(0, 50, (2, 2500, 1))
     assert fit(X, X[:, 0].astype(int)).score(X_test, X_test[:, 0].astype(int)) > 0.8
+
+
+@pytest.mark.parametrize(
+    "kind", [FuzzyRuleClassifier, PittsburghClassifier, RuleSelectionClassifier]
+)
+def test_no_rule_is_said_again_as_its_opposite(kind):
+    X = np.random.default_rng(0).normal(size=(5000, 3))
+    firing = kind(random_state=0).fit(X, X[:, 0] > 2.33).knowledge_base_.firing(X)
+    assert not [pair for pair in combinations(firing, 2) if np.allclose(sum(pair), 1)]

@@ -30,6 +30,7 @@ from pymoo_fuzzy.objectives import inaccuracy, n_rules, weighted_error
 from pymoo_fuzzy.operators import (
     FuzzyPM,
     FuzzySBX,
+    InformedMutation,
     RuleSetCrossover,
     RuleSetMutation,
     SelectionMutation,
@@ -48,7 +49,7 @@ CHANGES = {
 
 def test_parts_at_their_defaults_are_set_and_take_effect(loans):
     model = FuzzyRuleClassifier(max_rules=2, termination=("n_gen", 3), random_state=0)
-    assert model.get_params()["labels__count"] == 5
+    assert model.get_params()["labels__count"] is None
     model.set_params(**CHANGES).fit(*loans)
     assert {name: model.get_params()[name] for name in CHANGES} == CHANGES
     assert model.search.marking.ridge == 7
@@ -183,7 +184,7 @@ def test_the_default_algorithm_runs_the_same_when_it_is_given(loans):
         given = clone(model).set_params(algorithm=ArrayNSGA2(size)).fit(*loans)
         assert model.fit(*loans).knowledge_base_ == given.knowledge_base_
         np.testing.assert_array_equal(model.runs_[0].convergence, given.runs_[0].convergence)
-        assert np.diff(model.runs_[0].convergence[:, 0])[0] == size
+        assert model.runs_[0].convergence[0, 0] == size
 
 
 @pytest.mark.parametrize("size", [32, 64])
@@ -211,7 +212,8 @@ def operator_that_runs(model, part, name, setting, value, table):
 
 
 SWEPT = {
-    "pittsburgh": (PittsburghClassifier(), "", RuleSetCrossover, RuleSetMutation),
+    "pittsburgh": (PittsburghClassifier(), "", RuleSetCrossover, InformedMutation),
+    "blind": (PittsburghClassifier(informed=False), "", RuleSetCrossover, RuleSetMutation),
     "selection": (
         RuleSelectionClassifier(objectives=[weighted_error, n_rules]),
         "",
@@ -251,9 +253,11 @@ def test_a_setting_that_the_running_operator_lacks_is_named(algorithm, loans):
 
 @pytest.mark.parametrize("make", [PittsburghClassifier, RuleSelectionClassifier])
 def test_the_default_parts_of_whole_rule_bases_are_shown_and_set(make, loans):
-    model = make(termination=("n_gen", 1), random_state=0).set_params(labels__count=3).fit(*loans)
+    sizes = []
+    model = make(termination=("n_gen", 1), callback=lambda run: sizes.append(run.pop_size))
+    model.set_params(labels__count=3, random_state=0).fit(*loans)
     assert len(model.knowledge_base_.partitions[0].labels) == 3
-    assert model.runs_[0].convergence[0, 0] == model.get_params()["algorithm__pop_size"]
+    assert sizes == [model.get_params()["algorithm__pop_size"]]
 
 
 def test_the_default_miner_is_set(loans):

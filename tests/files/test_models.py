@@ -14,6 +14,7 @@ from pymoo_fuzzy.choice import knee
 from pymoo_fuzzy.data.unknown import UnknownValueWarning
 from pymoo_fuzzy.fuzzy.similarity import jaccard
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
+from pymoo_fuzzy.marking import HardMarking
 from pymoo_fuzzy.model.json_format import VERSION
 from tests import tables
 from tests.methods import ESTIMATORS
@@ -101,7 +102,8 @@ def test_no_category_of_an_unused_column_is_saved(name, path):
 
 def test_nor_is_one_that_only_a_rejected_rule_names(path):
     X = pd.DataFrame({"x": np.arange(300) // 150, "clerk": CLERKS * 100})
-    shortest = Search(choice=lambda F: F[:, 1].argmin())
+    # Votes, since a rule of log-odds would gain the other condition in the next run.
+    shortest = Search(HardMarking(), choice=lambda F: F[:, 1].argmin())
     model = FuzzyRuleClassifier(max_rules=1, search=shortest, random_state=0)
     model.fit(X, (X["x"] == 1) & (X["clerk"] != CLERKS[0])).save(path)
     assert model.fitted_.used_features == {0}

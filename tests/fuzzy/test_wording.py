@@ -134,3 +134,44 @@ def test_a_text_that_does_not_hold_the_whole_model_is_refused(loans):
         chi.with_text(str(IntervalClassifier().fit(*loans).knowledge_base_))
     with pytest.raises(ValueError, match="other shapes"):
         chi.with_text(str(ChiClassifier(domains={"age": (0, 200)}).fit(*loans).knowledge_base_))
+
+
+@pytest.mark.parametrize("values", [(0, 1), (36, 60), (-0.5, 2.5)])
+def test_a_column_of_two_values_is_said_by_its_value(values):
+    rng = np.random.default_rng(0)
+    is_high = rng.random(600) < 0.3
+    X = pd.DataFrame({"frontal": np.take(values, is_high)})
+    model = clone(DEFAULT).fit(X, rng.random(600) < np.where(is_high, 0.7, 0.05))
+    words, base = f"frontal is {values[1]}", model.knowledge_base_
+    assert str(base).startswith(f"R1: IF {words} THEN class is True")
+    assert model.audit().rules["rule"].iloc[0] == words
+    assert words in str(model.audit())
+    assert (f"\n{words}: " in str(base)) == (values != (0, 1))
+    assert_it_reads_back(base)
+    assert_a_reader_gets_the_risks(model, with_gaps(X), 1e-9)
+    assert base.with_rules(["IF frontal is High THEN True"]).rules[0][:2] == base.rules[0][:2]
+
+
+@pytest.mark.parametrize(("n_risky", "phrase"), [(10, "in list 1"), (22, "not in list 1")])
+def test_a_long_list_of_categories_is_numbered_and_spelled_out_once(n_risky, phrase):
+    rng = np.random.default_rng(0)
+    names, codes = np.array([f"shop{code:02}" for code in range(30)]), rng.integers(30, size=3000)
+    X, y = pd.DataFrame({"shop": names[codes]}), rng.random(3000) < 0.02 + 0.5 * (codes < n_risky)
+    model = clone(DEFAULT).fit(X, y)
+    listed = min(names[:n_risky], names[n_risky:], key=len)
+    assert model.audit().rules["rule"].iloc[0] == f"shop is {phrase}"
+    for text in (str(model.knowledge_base_), str(model.audit())):
+        assert f"List 1 is {' or '.join(listed)}." in " ".join(text.split())
+        assert [text.count(name) for name in listed] == [1] * len(listed)
+    assert_it_reads_back(model.knowledge_base_)
+    X.loc[::7, "shop"] = "new"
+    assert_a_reader_gets_the_risks(model, with_gaps(X), 1e-9)
+
+
+@pytest.mark.parametrize("name", ["in list 1", "not in list 1", "shop in list 1 too"])
+def test_a_name_that_reads_like_a_list_reads_back(name):
+    partitions = (CategoricalPartition("kind", [*"abcdefghijklmn", name]),)
+    rules = [Rule((Condition(0, labels),), 1) for labels in (tuple(range(7)), (14,))]
+    base = KnowledgeBase(partitions, (0, 1), rules)
+    assert "List 1 is" in str(base)
+    assert base.with_text(str(base)) == base

@@ -1,6 +1,5 @@
 """What an operator scores is counted, whether or not the algorithm passes itself on."""
 
-import numpy as np
 import pytest
 from pymoo.algorithms.moo.moead import MOEAD
 from pymoo.algorithms.moo.mopso_cd import MOPSO_CD
@@ -25,7 +24,7 @@ def scored_and_counted(problem, algorithm, budget):
 
 @pytest.mark.parametrize(("kind", "size"), [(ArrayNSGA2, 20), (NSGA2, 20), (MOEAD, DIRECTIONS)])
 def test_michigan_steps_spend_the_budget(kind, size, data):
-    problem = PittsburghProblem(data, michigan=0.5)
+    problem = PittsburghProblem(data, michigan=0.5, informed=False)
     scored, counted = scored_and_counted(problem, kind(size, **default_operators(problem)), 300)
     assert 300 <= scored == counted < 360
 
@@ -38,7 +37,19 @@ def test_tunings_probes_are_counted(kind, loans, data):
     assert scored == counted
 
 
-def test_the_beam_searchs_rules_are_counted(data):
-    problem = RuleGenerationProblem(data)
-    result = minimize(problem, ArrayNSGA2(4), ("n_gen", 1), seed=0)
-    assert result.algorithm.evaluator.n_eval == 4 + len(np.unique(problem.promising(), axis=0))
+@pytest.mark.parametrize(("kind", "size"), [(ArrayNSGA2, 20), (NSGA2, 20), (MOEAD, DIRECTIONS)])
+def test_growth_and_informed_mutation_count_each_fit_of_weights(kind, size, data):
+    problem, sizes = PittsburghProblem(data, michigan=0.5), []
+    fit = problem.table.with_log_odds
+    problem.table.with_log_odds = lambda terms, *args: sizes.append(len(terms)) or fit(terms, *args)
+    result = minimize(problem, kind(size, **default_operators(problem)), ("n_eval", 300), seed=0)
+    assert 300 <= sum(sizes) + len(problem.growth.stages) == result.algorithm.evaluator.n_eval < 380
+
+
+@pytest.mark.parametrize("scan", [False, True])
+def test_each_rule_that_is_scored_is_counted(scan, data):
+    problem, sizes = RuleGenerationProblem(data, scan=scan), []
+    evaluate = problem._evaluate
+    problem._evaluate = lambda X, *args, **kw: sizes.append(len(X)) or evaluate(X, *args, **kw)
+    result = minimize(problem, ArrayNSGA2(8), ("n_gen", 3), seed=0)
+    assert result.algorithm.evaluator.n_eval == sum(sizes) > 8

@@ -1,7 +1,7 @@
 import numpy as np
 
 from pymoo_fuzzy.marking import HardMarking
-from pymoo_fuzzy.operators import ConditionSampling, RowSampling, TuningSampling
+from pymoo_fuzzy.operators import ConditionSampling, RowSampling, ScanSampling, TuningSampling
 from pymoo_fuzzy.problems import LateralTuningProblem, RuleGenerationProblem
 
 
@@ -9,14 +9,22 @@ def sample(sampling, problem, size=40):
     return sampling.do(problem, size, random_state=np.random.default_rng(0)).get("X")
 
 
-def test_the_best_single_condition_comes_first(data):
+def test_the_scan_proposes_the_best_single_condition(data):
     problem = RuleGenerationProblem(data)
-    found = problem.candidates(sample(ConditionSampling(), problem))
+    found = problem.candidates(sample(ScanSampling(), problem))
     terms = np.arange(len(problem.chromosome.conditions))[:, None]
     singles = [problem.chromosome.encode(terms, np.full(len(terms), k)) for k in (0, 1)]
-    assert found.n_conditions[0] == 1
-    assert found.accuracy[0] == problem.candidates(np.concatenate(singles)).accuracy.max()
-    assert set(found.n_conditions) == {1, 2, 3}
+    best = problem.candidates(np.concatenate(singles)).accuracy.max()
+    assert found.accuracy[found.n_conditions == 1].max() == best
+    assert set(found.n_conditions) == {1, 2}
+
+
+def test_drawn_rules_have_every_length_and_favour_features_that_tell(data):
+    problem = RuleGenerationProblem(data)
+    X = sample(ConditionSampling(), problem, 400)
+    assert set(problem.candidates(X).n_conditions) == {1, 2, 3}
+    _, debt, _, _, age, _ = (X > 0).sum(axis=0)
+    assert debt > 2 * age > 0
 
 
 def test_each_rule_is_built_from_an_unmarked_row(data):

@@ -3,6 +3,7 @@ import pytest
 from pymoo.core.population import Population
 from pymoo.problems import get_problem
 
+from pymoo_fuzzy import TrainingSet
 from pymoo_fuzzy.operators import FuzzyPM, FuzzySBX, LengthRepair
 from pymoo_fuzzy.operators._kernels import polynomial_step, spread_factor
 from pymoo_fuzzy.problems import RuleGenerationProblem
@@ -28,12 +29,13 @@ def apply(operator, problem, X):
     return operator.do(problem, pop, *parents, random_state=rng).get("X")
 
 
-def test_labels_blend_but_dont_care_and_categories_swap(data):
+def test_labels_blend_but_dont_care_and_categories_swap(loans):
     # The genes are income, debt, job, owner, age and the class.
     parents = [[3, 0, 9, 0, 0, 0], [8, 6, 12, 0, 0, 1]]
-    children = apply(FuzzySBX(eta=1), RuleGenerationProblem(data), parents)
-    # Five peaks give ten falling ramps, five bands and ten rising ramps.
-    assert {4, 5, 6, 7} <= set(children[:, 0]) <= set(range(1, 26))
+    problem = RuleGenerationProblem(TrainingSet.from_table(*loans, labels=5))
+    children = apply(FuzzySBX(eta=1), problem, parents)
+    # Five peaks give ten falling ramps, some bands and ten rising ramps.
+    assert {4, 5, 6, 7} <= set(children[:, 0]) <= set(range(1, problem.chromosome.n_ordered[0] + 1))
     assert [set(column) for column in children.T[1:]] == [{0, 6}, {9, 12}, {0}, {0}, {0, 1}]
     assert len(np.unique(children[:, 1:], axis=0)) == 8
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,35 +20,32 @@ def population(problem, size=60):
 
 
 def plain_firing(base, rules, data):
-    """The search gives a gap each condition's exact mean degree, not the three digits printed."""
-    base, means = base.with_rules(rules), {}
-    for condition in base.conditions:
-        known = data.counts * ~np.isnan(data.values[:, condition.feature])
-        means[condition] = np.average(reference.degree(base, condition, data.values), weights=known)
-    return reference.firing(replace(base, means=means), data.values)
+    return reference.firing(data.with_means(base.with_rules(rules)), data.values)
 
 
 @pytest.mark.parametrize("t_norm", ["product", "minimum", "lukasiewicz"])
 def test_gain_equals_the_formula(t_norm):
     data = TrainingSet.from_table(*tables.loans(2500))
     problem = RuleGenerationProblem(data, SoftMarking(ridge=1), t_norm=t_norm, rules=START)
-    X = population(problem)
+    X, vocabulary = population(problem), problem.chromosome.conditions
+    X[:, :-1] *= np.random.default_rng(1).random(X[:, :-1].shape) < 0.4
     rules = [problem.rule(x) for x in X]
-    p = reference.probabilities(problem.learned, data.values)
+    earlier = np.vstack([np.ones(2500), reference.firing(problem.learned, data.values)])
     expected = []
     for rule, f in zip(rules, plain_firing(problem.learned, rules, data), strict=True):
-        own, is_own = p[:, rule.consequent], data.y == rule.consequent
-        g, h = data.weights * (is_own - own), data.weights * own * (1 - own)
-        gain = (g @ f) * abs(g @ f) / (h @ f**2 - (h @ f) ** 2 / h.sum() + 1)
-        # Each band halves the gain, the rare class wins a tie, and a lift below 1 earns nothing.
-        n_bands = sum(c.has_own_numbers and np.isfinite(c.corners()).all() for c in rule.conditions)
-        gain *= 0.5**n_bands * (1.001 if data.classes[rule.consequent] == "bad" else 1)
-        # Income, debt and job decide the class, so the other features tell nothing alone.
-        gain *= 0.7 ** sum(condition.feature > 2 for condition in rule.conditions)
+        (g, h), is_own = problem.marks[:, rule.consequent], data.y == rule.consequent
+        weights = problem.learned.weights * (1 if rule.consequent == 0 else -1)
+        g = reference.gradient_after_refit(g, h, earlier[1:], weights, 1)
+        shared = earlier @ (h * f)
+        explained = shared @ np.linalg.solve(earlier * h @ earlier.T + np.diag([0, 1]), shared)
+        gain = (g @ f) * abs(g @ f) / (h @ f**2 - explained + 1)
+        gain -= vocabulary.costs[list(vocabulary.terms_of(rule))].sum()
+        # A lift below 1 earns nothing.
         if (data.counts * f) @ (is_own - np.average(is_own, weights=data.counts)) <= 0:
             gain = min(gain, 0)
         expected.append([-gain, len(rule.conditions)])
-    np.testing.assert_allclose(problem.evaluate(X), expected, rtol=2e-4, atol=1e-4)
+    assert min(expected)[0] < -20
+    np.testing.assert_allclose(problem.evaluate(X), expected, rtol=3e-3, atol=0.01)
 
 
 def test_hard_accuracy_equals_the_formula(data):

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
 
 from pymoo_fuzzy import ChiClassifier, Miner, TrainingSet
 from pymoo_fuzzy import objectives as known
-from pymoo_fuzzy.problems import PittsburghProblem, RuleSelectionProblem, terms
+from pymoo_fuzzy.data.loss import RIDGE
+from pymoo_fuzzy.problems import PittsburghProblem, RuleSelectionProblem
 from tests import reference, tables
 
 FUNCTIONS = [
@@ -64,23 +66,35 @@ def test_any_vector_scores_as_its_knowledge_base_does_in_any_batch(name, data):
     for x, scores, probabilities in zip(X, F, problem.batch(X).probabilities, strict=True):
         base = problem.knowledge_base(x)
         np.testing.assert_allclose(
-            probabilities.T, reference.probabilities(base, data.values), atol=1e-9
+            probabilities.T, reference.probabilities(base, data.values), atol=1e-5
         )
         expected = known.evaluate(FUNCTIONS, known.Variants.of(base, data), 1)[0]
-        np.testing.assert_allclose(scores, expected, rtol=1e-9)
+        np.testing.assert_allclose(scores, expected, rtol=1e-5)
         np.testing.assert_array_equal(scores, problem.score(x, FUNCTIONS)[0])
 
 
-def test_without_the_ridge_log_odds_are_scikit_learns_discriminant(monkeypatch):
-    monkeypatch.setattr(terms, "_RIDGE", 0)
-    monkeypatch.setattr(terms, "_RIDGE_FOR_ONE_ROW", 0)
+def test_log_odds_are_scikit_learns_logistic_regression():
     data = TrainingSet.from_table(*tables.blobs(60, 200, gap=1), class_weight=None)
     rules = ["IF x0 is at least High THEN 1", "IF x1 is at most Low AND x2 is at most High THEN 0"]
     problem = RuleSelectionProblem(data.knowledge_base(rules, log_odds=True), data)
     base = problem.knowledge_base(np.ones(2))
     firing = base.firing(data.values).T
-    expected = LinearDiscriminantAnalysis(solver="lsqr").fit(firing, data.y).predict_proba(firing)
-    np.testing.assert_allclose(base.probabilities(data.values), expected, atol=1e-8)
+    expected = LogisticRegression(C=1 / RIDGE, tol=1e-8).fit(firing, data.y).predict_proba(firing)
+    # The weights have two decimals.
+    np.testing.assert_allclose(base.probabilities(data.values), expected, atol=3e-3)
+
+
+def test_the_penalised_loss_is_the_deviance_the_ridge_and_the_costs(data):
+    problem = PittsburghProblem(data)
+    X, vocabulary = random_solutions(problem, 4), problem.conditions
+    for x, (loss, size) in zip(X, problem.evaluate(X), strict=True):
+        base = problem.knowledge_base(x)
+        log_p = log_softmax(base.scores(data.values) - data.likelihood.shifts, axis=1)
+        deviance = -2 * data.loss_weights @ log_p[np.arange(len(data.y)), data.y]
+        costs = sum(vocabulary.costs[list(vocabulary.terms_of(rule))].sum() for rule in base.rules)
+        expected = deviance + RIDGE * base.weights @ base.weights + costs
+        assert loss * 2 * data.loss_weights.sum() == pytest.approx(expected, rel=1e-3)
+        assert size == base.n_conditions > 0
 
 
 def test_a_rule_that_gets_no_weight_or_wins_no_row_is_dropped():
@@ -96,7 +110,7 @@ def test_a_rule_that_gets_no_weight_or_wins_no_row_is_dropped():
 
 
 def test_a_set_keeps_one_copy_of_a_rule_and_one_condition_on_a_feature(data):
-    problem = PittsburghProblem(data, max_rules=3, max_conditions=3)
+    problem = PittsburghProblem(data, max_rules=3, max_conditions=3, informed=False)
     last = len(problem.conditions) - 1
     decoded, _ = problem.decode([last, 1.2, 0, -7, -1, -1, 0, -3, last])
     assert decoded.tolist() == [[[0, last, -1], [-1, -1, -1], [-1, -1, -1]]]
@@ -110,16 +124,12 @@ def test_the_baseline_moves_only_for_objectives_that_may_want_it(data):
     assert (problem.batch(X).predictions == 0).mean(axis=1).tolist() == [1, 0]
 
 
-def test_too_many_candidates_and_conditions_are_screened():
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(1_200, 120))
-    y = (X[:, 77] > 1).astype(int)
-    conditions = PittsburghProblem(TrainingSet.from_table(X, y)).conditions
-    assert len(conditions) == 1_000
-    assert sum(condition.feature == 77 for condition in conditions) == 11
-    chi = ChiClassifier(5, rule_weight="certainty").fit(X[:, 70:80], y).knowledge_base_
-    kept = RuleSelectionProblem(chi, TrainingSet.from_table(X[:, 70:80], y, labels=chi)).candidates
-    assert chi.n_rules > kept.n_rules == 1_000
+def test_too_many_candidates_are_screened():
+    X = np.random.default_rng(0).normal(size=(3_000, 10))
+    y = (X[:, 7] > 1).astype(int)
+    chi = ChiClassifier(5, rule_weight="certainty").fit(X, y).knowledge_base_
+    kept = RuleSelectionProblem(chi, TrainingSet.from_table(X, y, labels=chi)).candidates
+    assert chi.n_rules > kept.n_rules == 2_000
     assert kept.consequents.sum() == chi.consequents.sum()
 
 

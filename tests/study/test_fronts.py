@@ -66,5 +66,5 @@ def test_a_whole_rule_base_is_measured_in_its_own_objectives(tmp_path, write_dat
     write_dataset(tmp_path / "data" / "two.csv")
     methods = {"a": PittsburghClassifier(termination=("n_gen", 2))}
     study = run_study(tmp_path / "data", methods, tmp_path / "out", n_folds=2, n_jobs=1)
-    assert "Hypervolume is of n_rules against weighted_error" in study.summary
+    assert "Hypervolume is of n_conditions against penalised_loss" in study.summary
     assert study.results["hypervolume"].between(0, 1, inclusive="right").all()
