@@ -81,7 +81,7 @@ class SoftMarking(Marking):
     penalty : float
         Scales the price of a condition. The lower it is, the more rules are kept.
     evidence : float
-        Scales what the first rule must gain to stand out from noise. At 0 there is no such test.
+        Scales what the rules must gain to stand out from noise. At 0 there is no such test.
     """
 
     ridge: float = RIDGE

@@ -16,6 +16,7 @@ from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.driver.tuning import polished, tune
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
+from pymoo_fuzzy.model.assessment import balanced_accuracy
 from pymoo_fuzzy.objectives import Objective
 from pymoo_fuzzy.objectives.constraints import score_each
 from pymoo_fuzzy.problems import LateralTuningProblem, RuleGenerationProblem
@@ -60,6 +61,8 @@ class IterativeLearner(Learner):
             self._weighed(data.with_means(base), data)
             for base in _thinned(earlier, rules, _EVERY_SIZE if data.is_own_sample else 2)
         ]
+        if not rules.log_odds:
+            smaller = _ever_more_accurate(smaller, data.real)
         is_feasible = (score_each(self.promises, smaller, data) <= 0).all(axis=1)
         return Learned([*compress(smaller, np.ravel(is_feasible)), rules], data, runs)
 
@@ -126,3 +129,9 @@ def _thinned(
             kept.append(base)
             size = base.n_conditions
     return kept[::-1]
+
+
+def _ever_more_accurate(bases: list[KnowledgeBase], rows: TrainingSet) -> list[KnowledgeBase]:
+    """Return those that beat all before them. Unlike log-odds, more votes can do harm."""
+    scores = [balanced_accuracy(b.decide(b.probabilities(rows.values)), rows) for b in bases]
+    return [base for at, base in enumerate(bases) if scores[at] > max(scores[:at], default=-1)]

@@ -19,6 +19,8 @@ _MAX_MOVE = 4.0
 _BLOCK = 1024
 # Fast arithmetic knows no infinity.
 _HUGE = 1e300
+# The curvature that holds a weight at its bound.
+_HELD = 1e30
 f32 = np.float32
 
 
@@ -80,6 +82,48 @@ def _newton_sums(
 
 
 @kernel(fastmath=True)
+def _bounded_step(sums: np.ndarray, coefficients: np.ndarray, step: np.ndarray) -> float:
+    """Fill in the Newton step that leaves no weight below 0, and return the deviance it promises.
+
+    It goes as far as the first bound, holds that weight there, and aims again with the others. A
+    step that is merely cut off at the bounds can go uphill.
+    """
+    size, promised = len(step), 0.0
+    factor, stiffness = np.empty((size + 1, size)), np.empty(size)
+    descent, aim = sums[size], factor[size]
+    for a in range(size):
+        step[a], stiffness[a] = 0.0, _HELD * (a > 0 and coefficients[a] <= 0 and descent[a] <= 0)
+    for _ in range(size):
+        # Cholesky's method, in which the last row undergoes the forward substitution.
+        for a in range(size + 1):
+            for b in range(min(a + 1, size)):
+                rest = sums[a, b]
+                for c in range(b):
+                    rest -= factor[a, c] * factor[b, c]
+                if a == b:
+                    factor[a, a] = math.sqrt(max(rest, 1e-6 * sums[a, a], 1e-9) + stiffness[a])
+                else:
+                    factor[a, b] = rest / factor[b, b]
+        share, blocked, gain = 1.0, 0, 0.0
+        for a in range(size - 1, -1, -1):
+            gain += aim[a] ** 2
+            for b in range(a + 1, size):
+                aim[a] -= factor[b, a] * aim[b]
+            aim[a] = 0.0 if stiffness[a] else aim[a] / factor[a, a]
+            room = max(coefficients[a] + step[a], 0.0)
+            if a and room < -share * aim[a]:
+                share, blocked = -room / aim[a], a
+        promised += gain * share * (2 - share)
+        for a in range(size):
+            step[a] += share * aim[a]
+            descent[a] *= 1 - share
+        if not blocked:
+            break
+        stiffness[blocked] = _HELD
+    return promised
+
+
+@kernel(fastmath=True)
 def fit_class(
     inputs: np.ndarray,
     places: np.ndarray,
@@ -97,45 +141,24 @@ def fit_class(
     """
     size = len(coefficients)
     sums, best, least = np.empty((size + 1, size)), coefficients.copy(), _HUGE
-    step = sums[size]
+    descent, step = sums[size], np.empty(size)
     for _ in range(_MAX_STEPS):
         loss = _newton_sums(inputs, places, signs, rows, coefficients, sums)
         for a in range(1, size):
             loss += ridge * (coefficients[a] - centre) ** 2
-            step[a] -= ridge * (coefficients[a] - centre)
+            descent[a] -= ridge * (coefficients[a] - centre)
             sums[a, a] += ridge
-            if coefficients[a] <= 0 and step[a] <= 0:
-                sums[a, a] = 1e30  # held at its bound
         if loss > least * (1 + 1e-6):
             for a in range(size):
                 coefficients[a] = (coefficients[a] + best[a]) / 2
             continue
-        least, promised, share, is_clipped = loss, 0.0, 1.0, False
-        # Cholesky's method, in which the last row undergoes the forward substitution.
-        for a in range(size + 1):
-            for b in range(min(a + 1, size)):
-                rest = sums[a, b]
-                for c in range(b):
-                    rest -= sums[a, c] * sums[b, c]
-                is_pivot = a == b
-                sums[a, b] = (
-                    math.sqrt(max(rest, 1e-6 * sums[a, a], 1e-9)) if is_pivot else rest / sums[b, b]
-                )
-        for a in range(size - 1, -1, -1):
-            promised += step[a] ** 2
-            for b in range(a + 1, size):
-                step[a] -= sums[b, a] * step[b]
-            step[a] /= sums[a, a]
-            share = min(share, _MAX_MOVE / max(abs(step[a]), 1e-9))
-            if a and coefficients[a] + step[a] < 0:
-                # Stop at the first bound, since a step that is merely cut off can go uphill.
-                is_clipped = True
-                share = min(share, -coefficients[a] / step[a]) if coefficients[a] else share
+        least, promised, longest = loss, _bounded_step(sums, coefficients, step), _MAX_MOVE
         for a in range(size):
-            moved = coefficients[a] + share * step[a]
+            longest = max(longest, abs(step[a]))
+        for a in range(size):
+            moved = coefficients[a] + step[a] * _MAX_MOVE / longest
             best[a], coefficients[a] = coefficients[a], 0.0 if a and moved < 1e-9 else moved
-        is_full = share == 1 and not is_clipped
-        if promised < _TOLERANCE + _STEP_SHARE * least * is_full:
+        if promised < _TOLERANCE + _STEP_SHARE * least and longest == _MAX_MOVE:
             return least - promised
     for a in range(size):
         coefficients[a] = best[a]

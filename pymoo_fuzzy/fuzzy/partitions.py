@@ -21,7 +21,7 @@ UNKNOWN_CATEGORY = -1.0
 
 # A category that would read as part of the sentence around it.
 _UNCLEAR_CATEGORY = (
-    r"^missing$|^(not|neither|at least|at most|in list) |(^| )(or|nor|and|then)( |$)|; "
+    r"^missing$|^(not|neither|at least|at most) |(^| )in list \d|(^| )(or|nor|and|then)( |$)|; "
 )
 
 

@@ -157,7 +157,11 @@ def rule_lines(text: str) -> list[str]:
     lists = {found[1]: found[2] for line in lines if (found := _LIST_LINE.fullmatch(line))}
     rules = (line for line in lines if _RULE_LINE.match(line) or not is_model)
     return [
-        re.sub(r"(?<= )in list (\d+)(?= )", lambda found: lists.get(found[1], found[0]), rule)
+        re.sub(
+            r'"(?:[^"\\]|\\.)*"|(?<= )in list (\d+)(?= )',
+            lambda found: lists.get(found[1], found[0]),
+            rule,
+        )
         for rule in rules
         if not _LIST_LINE.fullmatch(rule)
     ]

@@ -62,10 +62,10 @@ def read_model(path: str | os.PathLike[str], find_class: Callable[[str], Any]) -
         )
     try:
         require(type(version) is int and version > 0, f"its version is {version!r}")
-        estimator = from_json(document["estimator"], find_class)
-        require(hasattr(estimator, "set_fitted"), "it names no estimator of ours")
         for migrate in (_from_version_1, _from_version_2)[document["version"] - 1 :]:
             document = migrate(document)
+        estimator = from_json(document["estimator"], find_class)
+        require(hasattr(estimator, "set_fitted"), "it names no estimator of ours")
         return estimator.set_fitted(Reader(document).fitted())
     except KeyError as error:
         raise ValueError(f"{path} is damaged: {error} is missing or unknown.") from None
@@ -98,10 +98,24 @@ def _from_version_2(document: dict[str, Any]) -> dict[str, Any]:
         "class_rows": document["class_sizes"],
         "class_order": list(range(len(document["classes"]))),
         "profiles": [{**profile, "values": []} for profile in document["profiles"]],
+        "estimator": _without_old_settings(document["estimator"]),
         "one_hot": [],
         "risk_defaults": [],
         "other_models": [{**part, "risk_defaults": []} for part in document["other_models"]],
     }
+
+
+def _without_old_settings(value: Any) -> Any:
+    """Leave out the settings of version 2's learner, which only a new fit would have read."""
+    if isinstance(value, list):
+        return list(map(_without_old_settings, value))
+    if not isinstance(value, dict):
+        return value
+    if value.get("class") == "SoftMarking":
+        kept = {k: v for k, v in value["parameters"].items() if k in ("ridge", "evidence")}
+        return {**value, "parameters": kept}
+    items = (item for item in value.items() if item != ("max_conditions", None))
+    return {key: _without_old_settings(inner) for key, inner in items}
 
 
 def _lines(value: Any) -> str:

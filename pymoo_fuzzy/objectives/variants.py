@@ -93,6 +93,8 @@ class Variants:
         """Twice the summed log loss, with the classes weighed as in learning log-odds."""
         data = self.data
         odds = self.probabilities * np.exp(-data.likelihood.shifts)[:, None]
+        # Without a rule, the baseline names the commonest class, whatever the class weights.
+        odds[self.n_rules == 0] = (data.class_sizes * data.likelihood.factors)[:, None]
         truth = odds[:, data.y, np.arange(len(data.y))] / odds.sum(axis=1)
         return -2 * (np.log(truth + 1e-300) * data.loss_weights).sum(axis=1)
 

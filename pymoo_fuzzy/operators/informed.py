@@ -1,6 +1,7 @@
 """Sampling and mutation for `PittsburghProblem` that consult the scan."""
 
 from collections.abc import Iterable
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,8 +34,12 @@ class GrowthSampling(RuleSetSampling):
         stages = spread_over(problem.growth, n_samples // 2 if problem.start else n_samples - 1)
         problem.count_evaluations(len(problem.growth.stages), kwargs.get("algorithm"))
         places = np.arange(n_samples)[1::2] if problem.start else np.delete(np.arange(n_samples), 1)
-        for place, stage in zip(places, stages, strict=False):
-            X[place] = problem.solution_of(_as_terms(problem.conditions, stage.rules))
+        # Where the baseline may move, the stages come again at the sampled baselines.
+        turns = cycle(stages) if problem.n_offsets else stages
+        for turn, (place, stage) in enumerate(zip(places, turns, strict=False)):
+            n_genes = problem.n_var - problem.n_offsets * (turn >= len(stages))
+            solution = problem.solution_of(_as_terms(problem.conditions, stage.rules))
+            X[place, :n_genes] = solution[:n_genes]
         return X
 
 

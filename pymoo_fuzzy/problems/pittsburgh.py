@@ -15,7 +15,7 @@ from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.objectives import Objective
 from pymoo_fuzzy.operators.informed import GrowthSampling, InformedMutation
 from pymoo_fuzzy.operators.rule_sets import RuleSetCrossover, RuleSetMutation, RuleSetSampling
-from pymoo_fuzzy.problems.rule_sets import NOISE_PRICE, RuleSetProblem, check_encoding
+from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
 from pymoo_fuzzy.problems.terms import RuleArrays, VocabularyTable
 from pymoo_fuzzy.search.growth import Growth, grown
 from pymoo_fuzzy.search.residuals import Residuals
@@ -149,13 +149,22 @@ class PittsburghProblem(RuleSetProblem):
         terms[:, :, 1:][features[:, :, 1:] == features[:, :, :-1]] = -1
         terms = _padded_last(terms)
         same = np.ones((len(X), self.max_rules, self.max_rules), bool)
-        for column in terms.transpose(2, 0, 1):
+        for column in self._up_to_opposites(terms).transpose(2, 0, 1):
             same &= column[:, :, None] == column[:, None, :]
         if self.n_class_genes:
             classes = np.rint(X[:, n_genes : n_genes + self.n_class_genes]).clip(-1)
             same &= classes[:, :, None] == classes[:, None, :]
         terms[same.argmax(axis=2) < np.arange(self.max_rules)] = -1
         return terms, X[:, n_genes:]
+
+    def _up_to_opposites(self, terms: np.ndarray) -> np.ndarray:
+        """Between two classes, a single condition and its opposite make the same rule."""
+        if not (self.table.log_odds and len(self.rows.classes) == 2):
+            return terms
+        terms, is_single = terms.copy(), (terms >= 0).sum(axis=2) == 1
+        singles = terms[is_single, 0].tolist()
+        terms[is_single, 0] = [max(term, self.conditions.opposite(term)) for term in singles]
+        return terms
 
     def encode(self, terms: np.ndarray, further: np.ndarray) -> np.ndarray:
         """Return the solutions that `decode` takes apart."""
@@ -175,10 +184,8 @@ class PittsburghProblem(RuleSetProblem):
         return (np.maximum(promise, 0) ** 2 + 1e-4).cumsum(axis=1)
 
     @property
-    def _price(self) -> float:
-        # If no first rule stands out from noise, then neither does whatever evolution makes of it.
-        is_noise = self.informed and not self.start and len(self.growth.stages) == 1
-        return NOISE_PRICE if is_noise else super()._price
+    def _useful_size(self) -> float:
+        return self.growth.useful_size if self.informed and not self.start else np.inf
 
     def weighed_rules(self, X: np.ndarray) -> RuleArrays:
         terms, further = self.decode(X)

@@ -29,8 +29,6 @@ from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
 _BATCH_NUMBERS = 2_000_000
 # By weighted error, one more condition is taken if that rights this share of an effective row.
 _CONDITION_PRICE = 0.15
-#: The price of a condition where the rows hold nothing to learn.
-NOISE_PRICE = 1e9
 
 
 class RuleSetProblem(FuzzyProblem):
@@ -117,14 +115,16 @@ class RuleSetProblem(FuzzyProblem):
         rows = self.rows
         if self.trades_loss_for_size:
             losses, sizes = self.score(X, (penalised_loss, n_conditions)).T
-            return -losses - sizes * self._price / (2 * rows.loss_weights.sum())
+            prices = sizes * rows.likelihood.price / (2 * rows.loss_weights.sum())
+            return -losses - prices - np.maximum(sizes - self._useful_size, 0)
         errors, sizes = self.score(X, (weighted_error, n_conditions)).T
         shares = rows.class_sizes * rows.class_factors / rows.weights.sum()
         return -errors - sizes * _CONDITION_PRICE * (shares**2 / rows.effective_sizes).sum()
 
     @property
-    def _price(self) -> float:
-        return self.rows.likelihood.price
+    def _useful_size(self) -> float:
+        """The number of conditions beyond which the default choice takes none."""
+        return np.inf
 
     def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
         X, score = np.atleast_2d(X), super().score

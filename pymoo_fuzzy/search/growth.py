@@ -75,6 +75,12 @@ class Growth:
         is_patient = len(self.stages) - 1 - self.best < _PATIENCE
         return not (len(step.vocabulary) and can_grow and is_patient and not step.is_explained)
 
+    @property
+    def useful_size(self) -> float:
+        """The most conditions worth having: none on noise, and no more once all is explained."""
+        has_limit = len(self.stages) == 1 or self.step.is_explained
+        return self.step.learned.n_conditions if has_limit else np.inf
+
     @cached_property
     def proposals(self) -> list[Move]:
         """What the scan finds. Hidden pairs are sought once the plain moves stop paying."""

@@ -58,4 +58,9 @@ class ScanMiner:
             rule._replace(weight=1.0) for s in last.stages for rule in s.knowledge_base.rules
         ]
         rules = dict.fromkeys([*learned, *(vocabulary.rule(*move) for move in moves)])
+        if last.step.mirrors:
+            singles = [terms[0] for terms in map(vocabulary.terms_of, rules) if len(terms) == 1]
+            # Of a condition and its opposite, which make the same rule, the earlier stays.
+            twins = [(t,) for at, t in enumerate(singles) if vocabulary.opposite(t) in singles[:at]]
+            rules = {rule: None for rule in rules if vocabulary.terms_of(rule) not in twins}
         return data.with_means(frame.with_rules(rules)), spread_over(last, _N_STARTS)

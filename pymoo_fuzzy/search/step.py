@@ -187,7 +187,11 @@ class Step:
         rule = rule._replace(weight=replaced.weight if replaced else 0.0)
         learned = self.learned.with_rules([*kept, rule])
         learned = rows.with_means(learned) if rows.has_unknown else learned
-        taken = self.taken | {self.vocabulary.terms_of(rule)}
+        terms = self.vocabulary.terms_of(rule)
+        taken = self.taken | {terms}
+        if self.mirrors and len(terms) == 1 and terms[0] >= 0:
+            # The opposite condition for the other class says the same, and only halves the ridge.
+            taken |= {(self.vocabulary.opposite(terms[0]),)} - {(-1,)}
         step = replace(
             self,
             learned=learned,

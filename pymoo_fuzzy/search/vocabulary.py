@@ -76,6 +76,7 @@ class Vocabulary(Sequence[AnyCondition]):
         self.costs[-1] = 0
         self._conditions: dict[int, AnyCondition] = {}
         self._terms: dict[AnyCondition, int] = {}
+        self._opposites: dict[int, int] = {}
         self._keys: dict[int, Key] = {}
 
     def __len__(self) -> int:
@@ -109,6 +110,11 @@ class Vocabulary(Sequence[AnyCondition]):
 
     def opposite(self, term: int) -> int:
         """Return the term whose degree is 1 less this one's, or -1."""
+        if term not in self._opposites:
+            self._opposites[term] = self._find_opposite(term)
+        return self._opposites[term]
+
+    def _find_opposite(self, term: int) -> int:
         gene, grid = self.genes[term], self.tabulation
         first, stop = self.offsets[gene : gene + 2]
         width, start = grid.spans[term, 1] - grid.spans[term, 0], grid.spans[first, 2]

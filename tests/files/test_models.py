@@ -78,6 +78,8 @@ def test_version_2_files_predict_the_same_and_lose_nothing_when_saved_again(name
     np.testing.assert_allclose(model.predict_risk(rows)[:, 0], rows[f"{name} risk"], atol=1e-9)
     model.save(path)
     saved, original = (json.loads(file.read_text()) for file in (path, VERSION_2 / f"{name}.json"))
+    # An estimator may have other parameters since.
+    assert original.pop("estimator")["class"] == saved["estimator"]["class"]
     assert holds(saved, original | {"version": VERSION})
 
 
