@@ -74,8 +74,8 @@ class RuleSetLearner(Learner):
                 f"The nearest exceeds {describe_excess(self.constraints, np.asarray(run.G)[0])}. "
                 "Loosen the constraints, or search for longer."
             )
-        front = [problem.knowledge_base(x) for x in run.X]
-        F = run.F
+        is_offered = np.isfinite(problem.merit(run.X))
+        front, F = [problem.knowledge_base(x) for x in run.X[is_offered]], run.F[is_offered]
         if not data.is_own_sample:
             front = [self._on_all_rows(base, problem, data) for base in front]
             F = score_each(problem.objectives, front, data)
@@ -86,7 +86,7 @@ class RuleSetLearner(Learner):
             front=front,
             data=data,
             runs=[run],
-            point=run.chosen,
+            point=int(is_offered[: run.chosen].sum()),
             objectives=scores,
         )
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # How often a mutation is of each kind.
 _CHANGES = {"step": 0.25, "redraw": 0.25, "shorten": 0.1, "new rule": 0.3, "drop rule": 0.1}
-# The share of children whose baseline moves, and the standard deviation of a move.
+# The share of children whose baseline moves in place of a rule, and the spread of a move.
 _OFFSET_RATE, _OFFSET_STEP = 0.3, 0.25
 # Of so many conditions that are drawn, a rule takes the one that its row meets best.
 _TRIES = 3
@@ -100,11 +100,13 @@ class RuleSetMutation(Mutation):
     def _do(
         self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **kwargs: Any
     ) -> np.ndarray:
-        rng = random_state
-        X = self._change(problem, X, rng, kwargs.get("algorithm"))
-        offsets = X[:, X.shape[1] - problem.n_offsets :]
-        moves = rng.normal(0, _OFFSET_STEP, offsets.shape)
-        offsets[:] = np.clip(offsets + moves * (rng.random((len(X), 1)) < _OFFSET_RATE), -1, 1)
+        rng, X = random_state, np.array(X, float)
+        is_moved = rng.random(len(X)) < _OFFSET_RATE * bool(problem.n_offsets)
+        offsets = X[is_moved, X.shape[1] - problem.n_offsets :]
+        offsets += rng.normal(0, _OFFSET_STEP, offsets.shape)
+        X[is_moved, X.shape[1] - problem.n_offsets :] = offsets.clip(-1, 1)
+        if not is_moved.all():
+            X[~is_moved] = self._change(problem, X[~is_moved], rng, kwargs.get("algorithm"))
         if (stepping := rng.random(len(X)) < self.michigan).any():
             X[stepping] = _michigan_step(problem, X[stepping], rng)
             problem.count_evaluations(int(stepping.sum()), kwargs.get("algorithm"))

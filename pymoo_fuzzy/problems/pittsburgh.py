@@ -185,7 +185,8 @@ class PittsburghProblem(RuleSetProblem):
 
     @property
     def _useful_size(self) -> float:
-        return self.growth.useful_size if self.informed and not self.start else np.inf
+        is_free = self.informed and not (self.start or self.constraints)
+        return self.growth.useful_size if is_free else np.inf
 
     def weighed_rules(self, X: np.ndarray) -> RuleArrays:
         terms, further = self.decode(X)

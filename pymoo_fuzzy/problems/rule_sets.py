@@ -115,15 +115,15 @@ class RuleSetProblem(FuzzyProblem):
         rows = self.rows
         if self.trades_loss_for_size:
             losses, sizes = self.score(X, (penalised_loss, n_conditions)).T
-            prices = sizes * rows.likelihood.price / (2 * rows.loss_weights.sum())
-            return -losses - prices - np.maximum(sizes - self._useful_size, 0)
+            merits = -losses - sizes * rows.likelihood.price / (2 * rows.loss_weights.sum())
+            return np.where(sizes <= max(self._useful_size, sizes.min()), merits, -np.inf)
         errors, sizes = self.score(X, (weighted_error, n_conditions)).T
         shares = rows.class_sizes * rows.class_factors / rows.weights.sum()
         return -errors - sizes * _CONDITION_PRICE * (shares**2 / rows.effective_sizes).sum()
 
     @property
     def _useful_size(self) -> float:
-        """The number of conditions beyond which the default choice takes none."""
+        """The number of conditions beyond which a solution is not offered."""
         return np.inf
 
     def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
