@@ -6,13 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from pymoo_fuzzy._utils.checks import check_number, check_option
+from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy.data.loss import RIDGE
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.decisions import softmax
-from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, KnowledgeBase
+from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.logistic import Regression
+from pymoo_fuzzy.fuzzy.reasonings import AnyReasoning, as_reasoning
 from pymoo_fuzzy.fuzzy.rounding import printed
+from pymoo_fuzzy.fuzzy.scales import softmax
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
 
 # Against a rule, the other classes together weigh as much as this many at most.
@@ -27,8 +28,8 @@ class Marking(ABC):
 
     #: Whether class scores are log-odds rather than votes.
     log_odds: ClassVar[bool] = False
-    #: How the rules combine: "additive" or "winning".
-    reasoning: str = "additive"
+    #: How the rules combine.
+    reasoning: AnyReasoning = "additive"
     #: The most rules for each class, where the user sets no `max_rules`.
     rules_per_class: ClassVar[int] = 6
     #: The accuracy that a rule must exceed, or it speaks for rows that weigh next to nothing.
@@ -144,23 +145,23 @@ class HardMarking(Marking):
         The firing above which a row is marked.
     remainder : float
         A class is done when less than this share of it is unmarked.
-    reasoning : {"winning", "additive"}
+    reasoning : {"winning", "additive", "choquet"}, Reasoning or function
     """
 
     threshold: float = 0.2
     remainder: float = 0.05
-    reasoning: str = "winning"
+    reasoning: AnyReasoning = "winning"
 
     def __post_init__(self) -> None:
         check_number("threshold", self.threshold, 0, 1)
         check_number("remainder", self.remainder, 0, 1)
-        check_option("reasoning", self.reasoning, REASONINGS)
+        as_reasoning(self.reasoning)
 
     def weigh(self, knowledge_base: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:
         shares, _ = gather_evidence(knowledge_base, data.values, data.y, data.weights)
         own = shares[knowledge_base.consequents, np.arange(knowledge_base.n_rules)]
         # The default class is the one with the most weight on the rows that no rule reaches.
-        silent = ~knowledge_base.firing(data.sample.values).any(axis=0)
+        silent = ~data.sample.firing(knowledge_base).any(axis=0)
         mass = np.bincount(data.sample.y, data.sample.weights * (silent + 1e-3))
         others = (1 - own) * _weight_of_others(data)
         weights = np.maximum(own - others, 0) / (own + others)
@@ -170,7 +171,7 @@ class HardMarking(Marking):
         # With balanced class weights, each class's rows sum to 1.
         weights = data.weights * (len(data.classes) / data.weights.sum())
         own = _membership(data) * weights
-        fired = knowledge_base.firing(data.values) > self.threshold
+        fired = data.firing(knowledge_base) > np.float32(self.threshold)
         unmarked = own * ~(fired & (knowledge_base.consequents[:, None] == data.y)).any(axis=0)
         unmarked[unmarked.sum(axis=1) < self.remainder * own.sum(axis=1)] = 0
         return np.array([unmarked, (weights - own) * _weight_of_others(data)])

@@ -7,6 +7,7 @@ from typing import Any
 from pymoo.core.algorithm import Algorithm
 
 from pymoo_fuzzy.choice import Choice
+from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.marking import Marking, SoftMarking
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.objectives import Objective
@@ -26,7 +27,7 @@ class Search:
         By default the rule that gains most for each condition added.
     ranges : bool
         Whether conditions may be more than one label: ramps, "at least", "at most" and "A or B".
-    t_norm : {"product", "minimum", "lukasiewicz"}
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
     keep_operators : bool
         Whether the algorithm keeps pymoo's stock sampling, SBX and PM in place of ours.
     constraints : sequence of functions of `Candidates`
@@ -40,7 +41,7 @@ class Search:
     objectives: Sequence[Objective] | None = None
     choice: Choice | None = None
     ranges: bool = True
-    t_norm: str = "product"
+    t_norm: TNorm = "product"
     keep_operators: bool = False
     constraints: Sequence[Objective] = field(default=(), kw_only=True)
     scan: bool = field(default=True, kw_only=True)

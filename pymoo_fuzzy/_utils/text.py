@@ -44,3 +44,12 @@ def name_text(name: object, unclear: str | None = None) -> str:
     if is_plain and not (unclear and re.search(unclear, text, re.IGNORECASE)):
         return text
     return json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def function_name(function: object) -> str:
+    """Return what a function, or a setting that may be one, is called."""
+    return (
+        function
+        if isinstance(function, str)
+        else getattr(function, "__name__", type(function).__name__)
+    )

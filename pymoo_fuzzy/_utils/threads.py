@@ -13,8 +13,6 @@ Result = TypeVar("Result")
 
 # Fixed, so that sums are added in the same order whatever the number of threads.
 _CHUNK_ROWS = 8_192
-# Below this many elementary steps, waking a thread costs more than it saves.
-_WORK_PER_THREAD = 400_000
 
 _team: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("team", default=None)
 
@@ -54,16 +52,9 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> l
     return results + [result for future in futures for result in future.result()]
 
 
-def row_chunks(n_rows: int) -> list[slice]:
+def row_chunks(n_rows: int, size: int = _CHUNK_ROWS) -> list[slice]:
     """Cut rows into chunks that fit the processor's cache."""
-    return _slices(n_rows, _CHUNK_ROWS)
-
-
-def shares(n_items: int, work_per_item: int) -> list[slice]:
-    """Cut independent items into one share for each thread that is worth waking."""
-    team = _team.get()
-    n_shares = min(team[1], n_items * work_per_item // _WORK_PER_THREAD) if team else 1
-    return _slices(n_items, -(-n_items // max(n_shares, 1)))
+    return _slices(n_rows, min(size, _CHUNK_ROWS))
 
 
 def _slices(n_items: int, size: int) -> list[slice]:

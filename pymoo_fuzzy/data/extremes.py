@@ -7,12 +7,11 @@ import numpy as np
 
 from pymoo_fuzzy._utils.compile import kernel
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
-from pymoo_fuzzy.fuzzy.engine import flatten
 
 
 def column_extremes(values: np.ndarray, features: Sequence[int]) -> np.ndarray:
     """Return the least value, the greatest, and 1 if there is a gap: shape (3, n_features)."""
-    (flat, strides), columns = flatten(values), np.array(features, np.int64)
+    (flat, strides), columns = _flatten(values), np.array(features, np.int64)
     if len(columns) and columns.view(np.uint64).max() >= values.shape[1]:
         raise ValueError(f"The rows have only {values.shape[1]} features.")
 
@@ -25,6 +24,16 @@ def column_extremes(values: np.ndarray, features: Sequence[int]) -> np.ndarray:
         return np.vstack([np.minimum(first[0], second[0]), np.maximum(first[1:], second[1:])])
 
     return reduce(join, parallel_map(scan, row_chunks(len(values))))
+
+
+def _flatten(values: np.ndarray) -> tuple[np.ndarray, tuple[int, int]]:
+    """Return a matrix as a vector and its strides, so that kernels compile for one layout only."""
+    values = np.asarray(values, float)
+    if not values.flags.forc:
+        values = np.ascontiguousarray(values)
+    flat = values.ravel("K")
+    flat.flags.writeable = False
+    return flat, (values.shape[1], 1) if values.flags.c_contiguous else (1, len(values))
 
 
 @kernel()

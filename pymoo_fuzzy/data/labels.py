@@ -1,17 +1,19 @@
 """Place each feature's labels from the training rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_integer, check_option
 from pymoo_fuzzy._utils.text import digits_apart, number_text
-from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition, checked_corners
+from pymoo_fuzzy.fuzzy.memberships import SHAPES, Membership, Trapezoidal, as_membership
+from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, NumericPartition
 from pymoo_fuzzy.limits import MAX_LABELS
 
-FeatureLabels = int | Sequence[str] | Mapping[str, float] | Mapping[str, Sequence[float]]
+FeatureLabels = int | Sequence[str] | Mapping[str, Any]
 Domains = Mapping[str, Sequence[float]] | Sequence[Sequence[float] | None] | np.ndarray | None
 
 _NAMES = {
@@ -44,7 +46,8 @@ class Labels:
         five, and ramps get knots of their own, whose number grows with the rows.
     features : mapping
         For a feature's name: a number of labels, their names from low to high, or a mapping
-        from each name to its peak or to the four corners of its trapezoid. An outer trapezoid
+        from each name to its peak or its shape. A shape is the four corners of a trapezoid, a
+        function from an array of values to their degrees, or a `Membership`. An outer trapezoid
         whose outer side is vertical or infinite stays at 1 beyond it.
     spacing : {"adaptive", "uniform"}
         "adaptive" puts the peaks near class-weighted quantiles, and gives a feature with few
@@ -53,6 +56,9 @@ class Labels:
     domains : mapping or sequence, optional
         A `(low, high)` over which to spread the peaks evenly: by feature name, or one for each
         feature with None where the data is to decide.
+    shape : {"trapezoid", "gaussian"} or subclass of Membership
+        The shape of the labels that are placed by their peaks. Learned rules use any but the
+        first as they are, in place of ramps.
 
     Examples
     --------
@@ -63,10 +69,13 @@ class Labels:
     features: Mapping[str, FeatureLabels] = field(default_factory=dict)
     spacing: str = "adaptive"
     domains: Domains = None
+    shape: str | type[Membership] = "trapezoid"
 
     def __post_init__(self) -> None:
         if self.count is not None:
             check_integer("The number of labels", self.count, 2, MAX_LABELS)
+        if not (isinstance(self.shape, type) and issubclass(self.shape, Membership)):
+            check_option("shape", self.shape, SHAPES)
         check_option("spacing", self.spacing, ("adaptive", "uniform"))
 
     def leaves_open(self, name: str) -> bool:
@@ -90,7 +99,12 @@ class Labels:
         """Return one feature's labels, from its training values and their weights."""
         wish = self.features.get(name, self.count or 5)
         if isinstance(wish, Mapping):
-            return _experts_partition(name, wish)
+            are_peaks = {isinstance(shape, Real) for shape in wish.values()}
+            if len(are_peaks) > 1:
+                raise ValueError(f"Give the labels of {name!r} all as peaks, or all as shapes.")
+            if False in are_peaks:
+                return _experts_partition(name, wish, values)
+            return self._with_shapes(NumericPartition(name, tuple(wish), tuple(wish.values())))
         count = len(wish) if isinstance(wish, Sequence) else wish
         check_integer(f"The number of labels of {name!r}", count, 2, MAX_LABELS)
         if domain is not None and (np.shape(domain) != (2,) or not domain[0] <= domain[1]):
@@ -102,7 +116,15 @@ class Labels:
         names = tuple(wish) if isinstance(wish, Sequence) else label_names(len(peaks))
         if len(peaks) == 2 and name not in self.features and _holds_only(values, peaks):
             names = tuple(number_text(peak, digits_apart(peaks[0], peaks[1], 7)) for peak in peaks)
-        return NumericPartition(name, names, tuple(peaks))
+            return NumericPartition(name, names, tuple(peaks))
+        return self._with_shapes(NumericPartition(name, names, tuple(peaks)))
+
+    def _with_shapes(self, partition: NumericPartition) -> NumericPartition:
+        kind = SHAPES[self.shape] if isinstance(self.shape, str) else self.shape
+        if kind is Trapezoidal:
+            return partition
+        peaks = -np.inf, *partition.peaks, np.inf
+        return replace(partition, shapes=tuple(map(kind.between, peaks, peaks[1:], peaks[2:])))
 
     def _peaks(
         self, values: np.ndarray, weights: np.ndarray, count: int, may_use_fewer: bool
@@ -126,20 +148,28 @@ def label_names(count: int) -> tuple[str, ...]:
     return _NAMES.get(count) or tuple(f"Level {level}" for level in range(1, count + 1))
 
 
-def _experts_partition(name: str, shapes: Mapping[str, Any]) -> NumericPartition:
-    is_peak = [np.ndim(shape) == 0 for shape in shapes.values()]
-    if all(is_peak):
-        return NumericPartition(name, tuple(shapes), tuple(shapes.values()))
-    if any(is_peak):
-        raise ValueError(f"Give the labels of {name!r} all as peaks, or all as four corners.")
-    corners = np.array([checked_corners(shape, name) for shape in shapes.values()])
-    if corners[0, 0] == corners[0, 1]:
-        corners[0, :2] = -np.inf
-    if corners[-1, 2] == corners[-1, 3]:
-        corners[-1, 2:] = np.inf
-    # A label's peak is the middle of its core, or the one end that the core has.
-    peaks = [core[np.isfinite(core)].mean() for core in corners[:, 1:3]]
-    return NumericPartition(name, tuple(shapes), tuple(peaks), trapezoids=tuple(corners.tolist()))
+def _experts_partition(name: str, given: Mapping[str, Any], values: np.ndarray) -> NumericPartition:
+    shapes = [as_membership(shape, name) for shape in given.values()]
+    for place, side in ((0, -1), (-1, 1)):
+        shape = shapes[place]
+        if isinstance(shape, Trapezoidal) and len(set(shape.corners[side + 1 : side + 3])) == 1:
+            shapes[place] = shape.opened(side)
+    known = values[~np.isnan(values)]
+    grid = np.quantile(known, np.linspace(0.01, 0.99, 99)) if len(known) else np.zeros(1)
+    peaks = [_peak(shape, grid) for shape in shapes]
+    is_curved = not all(isinstance(shape, Trapezoidal) for shape in shapes)
+    if is_curved and not all(map(_far_apart, peaks, peaks[1:])):
+        # Their peaks only set the size of a shift and the range of a plot.
+        peaks = _evenly(grid[0], max(grid[-1], grid[0] + abs(grid[0]) * 1e-3 + 1e-9), len(shapes))
+    return NumericPartition(name, tuple(given), tuple(peaks), shapes=tuple(shapes))
+
+
+def _peak(shape: Membership, grid: np.ndarray) -> float:
+    """Return the middle of a label's core, or the one end that the core has."""
+    if isinstance(shape, Trapezoidal):
+        return float(np.mean([end for end in shape.corners[1:3] if np.isfinite(end)]))
+    degrees = shape.degrees(grid)
+    return float(np.median(grid[degrees >= 0.9 * degrees.max()]))
 
 
 def _adaptive_peaks(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,9 +22,9 @@ from pymoo_fuzzy.data.targets import (
     target_name,
 )
 from pymoo_fuzzy.data.weights import effective_rows, weigh_rows
-from pymoo_fuzzy.fuzzy.degree_table import DegreeTable
+from pymoo_fuzzy.fuzzy.degree_table import DegreeTable, Key, mean_degrees
+from pymoo_fuzzy.fuzzy.firing import fire, padded
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.means import mean_degree, mean_degrees
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import Rule
 
@@ -201,27 +201,39 @@ class TrainingSet:
     @cached_property
     def degree_table(self) -> DegreeTable:
         """The rows' degrees in the conditions that have been asked for."""
-        rows = self.real.sample
-        return DegreeTable(self.values, partial(mean_degree, rows.values, rows.counts))
+        if not self.has_unknown:
+            return DegreeTable(self.values, lambda keys: np.zeros(len(keys)))
+        return DegreeTable(self.values, self.real.sample.mean_degrees)
+
+    def mean_degrees(self, keys: list[Key]) -> np.ndarray:
+        """Return each condition's mean degree over the rows whose value is known."""
+        if new := [key for key in keys if key not in self._means]:
+            self._means.update(
+                zip(new, mean_degrees(new, self.values, self.counts)[:, 0], strict=True)
+            )
+        return np.array([self._means[key] for key in keys])
+
+    @cached_property
+    def _means(self) -> dict[Key, float]:
+        return {}
 
     def firing(
         self, knowledge_base: KnowledgeBase, rules: Sequence[Rule] | None = None
     ) -> np.ndarray:
         """Return rules × rows in single precision, for a knowledge base or some of its rules."""
-        if knowledge_base.curves:
-            return knowledge_base.firing(self.values).astype(np.float32)
-        partitions = knowledge_base.partitions
-        antecedents = (
-            [(c.feature, c.membership(partitions[c.feature])) for c in rule.conditions]
-            for rule in (knowledge_base.rules if rules is None else rules)
-        )
-        return self.degree_table.firing(antecedents, knowledge_base.t_norm)
+        rules = knowledge_base.rules if rules is None else rules
+        keys = [knowledge_base.key(condition) for rule in rules for condition in rule.conditions]
+        places = iter(self.degree_table.places(keys))
+        terms = padded([[next(places) for _ in rule.conditions] for rule in rules])
+        return fire(self.degree_table.degrees, terms, knowledge_base.t_norm)
 
-    @cached_property
+    @property
     def sample(self) -> "TrainingSet":
         """At most 16,000 rows that stand for all of them, with as many of each class as exist."""
-        if len(self.y) <= SAMPLE_ROWS:
-            return replace(self, source=self.source and self.source.sample)
+        return self if self.is_own_sample else self._sample
+
+    @cached_property
+    def _sample(self) -> "TrainingSet":
         rows, counts = sample_rows(self.y, self.counts, self.seed)
         units = (self.units / self.counts)[rows] * counts
         return replace(
@@ -304,8 +316,8 @@ class TrainingSet:
         """Return the knowledge base with each condition's mean degree over the real rows."""
         if not knowledge_base.rules:
             return knowledge_base
-        rows = self.real.sample
-        means = mean_degrees(knowledge_base, rows.values, rows.counts)[0].tolist()
+        keys = list(map(knowledge_base.key, knowledge_base.conditions))
+        means = self.real.sample.mean_degrees(keys).tolist()
         return replace(
             knowledge_base, means=dict(zip(knowledge_base.conditions, means, strict=True))
         )

@@ -9,6 +9,9 @@ from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy.data.rows import distinct_rows
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
+from pymoo_fuzzy.driver.tuning import tune_reasoning
+from pymoo_fuzzy.fuzzy.firing import TNorm
+from pymoo_fuzzy.fuzzy.reasonings import AnyReasoning
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
 
@@ -20,8 +23,8 @@ class ChiLearner(Learner):
     """One rule for each combination of best labels that occurs, with its surest class."""
 
     preparation: Preparation
-    t_norm: str
-    reasoning: str
+    t_norm: TNorm
+    reasoning: AnyReasoning
     rule_weight: str
 
     def learn(self, X: Any, y: Any, sample_weight: Any, rng: np.random.Generator) -> Learned:
@@ -45,8 +48,9 @@ class ChiLearner(Learner):
         # An even split leaves a penalised weight of rounding noise rather than 0.
         kept = np.flatnonzero(weights[self.rule_weight] > 1e-12)
         base = replace(cells, rules=tuple(rules[index] for index in kept))
+        base, runs = tune_reasoning(base, data, rng)
         is_of_real_rows = data.real is data and data.class_weight is None
-        return Learned([base], data, evidence=evidence.of(kept) if is_of_real_rows else None)
+        return Learned([base], data, runs, evidence=evidence.of(kept) if is_of_real_rows else None)
 
 
 def _cells(data: TrainingSet) -> tuple[list[tuple[Condition, ...]], np.ndarray]:
@@ -57,7 +61,7 @@ def _cells(data: TrainingSet) -> tuple[list[tuple[Condition, ...]], np.ndarray]:
         count = len(partition.labels)
         if count < (1 if tells else 2):
             continue
-        best = np.ceil(partition.positions(data.values[:, feature]) - 0.5)  # the lower wins a tie
+        best = partition.best_labels(data.values[:, feature])
         gaps = np.isnan(best)
         if tells:
             best[gaps] = count

@@ -13,7 +13,7 @@ from pymoo_fuzzy.choice import Choice
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.solver import Solver
-from pymoo_fuzzy.driver.tuning import polished, tune
+from pymoo_fuzzy.driver.tuning import polished, tune, tune_reasoning
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.model.assessment import balanced_accuracy
@@ -51,12 +51,15 @@ class IterativeLearner(Learner):
         growth, runs = self._search(data, rng)
         *earlier, rules = (stage.knowledge_base for stage in growth.stages[: growth.best + 1])
         rules = self._weighed(data.with_means(rules), data)
+        rules, reasoning_runs = tune_reasoning(rules, data, rng)
+        runs += reasoning_runs
         if tuning := self.tuning:
             problem = LateralTuningProblem(
                 rules, data, tuning.objectives, constraints=tuning.constraints
             )
             tuned, tuning_runs = tune(problem, tuning, rng)
             rules, runs = polished(tuned, data, tuning, self), runs + tuning_runs
+        earlier = [replace(base, reasoning=rules.reasoning) for base in earlier]
         smaller = [
             self._weighed(data.with_means(base), data)
             for base in _thinned(earlier, rules, _EVERY_SIZE if data.is_own_sample else 2)
@@ -101,7 +104,7 @@ class IterativeLearner(Learner):
         if rules.rules:
             return rules
         shares = data.default_shares
-        baseline = np.log(shares / shares.max()) if rules.log_odds else shares
+        baseline = rules.scale.baseline_of(shares)
         return replace(rules, baseline=tuple(float(f"{score:.4g}") for score in baseline))
 
 

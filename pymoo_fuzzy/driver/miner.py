@@ -9,6 +9,7 @@ import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_integer, check_number, check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
@@ -46,7 +47,7 @@ class Miner:
         Whether conditions may say "at least", "at most" and "A or B".
     rule_weight : {"log_odds", "confidence"}
         Whether rule selection fits log-odds for each solution, or adds up votes of confidences.
-    t_norm : {"product", "minimum", "lukasiewicz"}
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
         How the mined rules join their conditions. The search for them uses the product.
     """
 
@@ -60,7 +61,7 @@ class Miner:
     max_confidence: float = 0.95
     ranges: bool = True
     rule_weight: str = "log_odds"
-    t_norm: str = "product"
+    t_norm: TNorm = "product"
 
     def __post_init__(self) -> None:
         for name in ("max_conditions", "n_covering", "n_covers"):

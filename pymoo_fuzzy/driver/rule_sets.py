@@ -13,6 +13,7 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.miner import Miner
 from pymoo_fuzzy.driver.solver import Solver
+from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.marking import SoftMarking
@@ -143,7 +144,7 @@ class PittsburghLearner(RuleSetLearner):
 
     max_conditions: int
     rule_weight: str
-    t_norm: str
+    t_norm: TNorm
     michigan: float
     informed: bool
 

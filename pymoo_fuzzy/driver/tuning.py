@@ -8,7 +8,7 @@ from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Variants, log_loss
-from pymoo_fuzzy.problems import TuningProblem
+from pymoo_fuzzy.problems import ReasoningTuningProblem, TuningProblem
 from pymoo_fuzzy.settings import TUNING_POP_SIZE, Tuning
 
 
@@ -35,6 +35,15 @@ def tune(
     if run.chosen is None:
         raise ValueError("Tuning found no labels that meet its constraints.")
     return problem.knowledge_base(run.X[run.chosen]), [run]
+
+
+def tune_reasoning(
+    rules: KnowledgeBase, data: TrainingSet, rng: np.random.Generator
+) -> tuple[KnowledgeBase, list[Run]]:
+    """Learn whatever parameters the reasoning has left open."""
+    if not (rules.rules and len(rules.aggregation.bounds(len(rules.classes))[0])):
+        return rules, []
+    return tune(ReasoningTuningProblem(rules, data), Tuning(), rng)
 
 
 def polished(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
-from math import isfinite
+from math import isfinite, nan
 
 import numpy as np
 import pandas as pd
@@ -47,16 +47,15 @@ class Audit:
             },
             pd.RangeIndex(1, base.n_rules + 1),
         )
-        rows, is_named = [], []
+        rows, meanings = [], wording.label_meanings(base)
         for condition in base.conditions:
             partition = base.partitions[condition.feature]
-            if corners := condition.corners(partition):
-                label, meaning = condition.describe(partition), wording.shape_text(corners)
-                rows.append((partition.name, label, *corners, meaning))
-                is_plain = wording.needs_no_line(base.describe(condition), corners)
-                is_named.append(not (condition.has_own_numbers or is_plain))
+            if meaning := condition.membership(partition).meaning():
+                corners = condition.corners(partition) or [nan] * 4
+                rows.append((partition.name, base.phrase(condition), *corners, meaning))
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
-        self._named_labels = self.labels.loc[is_named, ["feature", "label", "meaning"]]
+        named = [(base.partitions[c.feature].name, base.phrase(c), meanings[c]) for c in meanings]
+        self._named_labels = pd.DataFrame(named, columns=["feature", "label", "meaning"])
         self._target = base.target
         order = class_order or range(len(base.classes))
         sizes = (f"{model.class_rows[k]:,.0f} of {class_text(base.classes[k])}" for k in order)

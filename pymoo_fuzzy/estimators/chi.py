@@ -1,6 +1,7 @@
 """Chi's method as a scikit-learn classifier."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pymoo_fuzzy.data.labels import Domains, Labels
@@ -8,6 +9,8 @@ from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.driver.chi import ChiLearner
 from pymoo_fuzzy.driver.learner import Preparation
 from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.fuzzy.firing import TNorm
+from pymoo_fuzzy.fuzzy.reasonings import AnyReasoning
 
 
 class ChiClassifier(RuleClassifier):
@@ -15,10 +18,11 @@ class ChiClassifier(RuleClassifier):
 
     Parameters
     ----------
-    n_labels : int
-        The number of evenly spaced labels of each numeric feature.
-    t_norm : {"product", "minimum", "lukasiewicz"}
-    reasoning : {"winning", "additive"}
+    n_labels : int or Labels
+        The number of evenly spaced labels of each numeric feature, or any other labels.
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
+    reasoning : {"winning", "additive", "choquet"}, Reasoning or function
+        A function takes one class's firing × weight as rules × rows, and gives each row's score.
     domains : sequence or mapping of (low, high), optional
         Each feature's range. By default it comes from the data.
     rule_weight : {"penalised", "certainty", "none"}
@@ -33,7 +37,7 @@ class ChiClassifier(RuleClassifier):
         Whether a `sample_weight` of 3 is three observed rows, or one row that matters three times
         as much. "auto" tells from the table, and raises if it cannot.
     random_state : int, Generator or RandomState, optional
-        Seeds the sampler.
+        Seeds the sampler, and the search for the powers of "choquet".
 
     Examples
     --------
@@ -43,9 +47,9 @@ class ChiClassifier(RuleClassifier):
 
     def __init__(
         self,
-        n_labels: int = 3,
-        t_norm: str = "product",
-        reasoning: str = "winning",
+        n_labels: int | Labels = 3,
+        t_norm: TNorm = "product",
+        reasoning: AnyReasoning = "winning",
         domains: Domains = None,
         *,
         rule_weight: str = "penalised",
@@ -67,7 +71,10 @@ class ChiClassifier(RuleClassifier):
         self.random_state = random_state
 
     def learner(self) -> ChiLearner:
-        labels = Labels(self.n_labels, spacing="uniform", domains=self.domains)
+        labels = self.n_labels
+        if not isinstance(labels, Labels):
+            labels = Labels(labels, spacing="uniform")
+        labels = labels if self.domains is None else replace(labels, domains=self.domains)
         preparation = Preparation(
             labels, self.class_weight, self.sampler, self.exclude, self.weight_kind
         )

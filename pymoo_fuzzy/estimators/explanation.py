@@ -13,7 +13,8 @@ from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.data.unknown import Finding, row_notes
 from pymoo_fuzzy.estimators import explanation_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.shares import FeatureShares
+from pymoo_fuzzy.fuzzy.reasonings import Winning
+from pymoo_fuzzy.fuzzy.shares import Shares, feature_shares
 from pymoo_fuzzy.limits import MAX_FEATURES
 
 # How many firings are held at once.
@@ -101,7 +102,7 @@ class Explanation:
 
     @property
     def share_meaning(self) -> str:
-        return explanation_text.share_meaning(self.knowledge_base, self._sharing.is_shapley)
+        return explanation_text.share_meaning(self.knowledge_base, self._sharing.caveat)
 
     @cached_property
     def values(self) -> pd.DataFrame:
@@ -121,7 +122,7 @@ class Explanation:
     @cached_property
     def baseline(self) -> pd.Series:
         base = self.knowledge_base
-        return pd.Series(base.baseline if base.log_odds else 0.0, self._classes)
+        return pd.Series(base.scale.starts(base.baseline), self._classes)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -193,8 +194,8 @@ class Explanation:
         return others.argmax(axis=1)
 
     @cached_property
-    def _sharing(self) -> FeatureShares:
-        return FeatureShares(self.knowledge_base)
+    def _sharing(self) -> Shares:
+        return feature_shares(self.knowledge_base)
 
     @cached_property
     def _shares(self) -> np.ndarray:
@@ -231,6 +232,6 @@ def _fired_rules(base: KnowledgeBase, classes: np.ndarray, values: np.ndarray) -
             "contribution": contribution[order],
         }
     )
-    if base.reasoning == "winning":
+    if base.aggregation == Winning():
         fired.loc[fired.duplicated(["row", "class"]), "contribution"] = 0.0
     return fired

@@ -84,14 +84,10 @@ def _fact_text(partition: Partition, value: float) -> str:
     return f"{name} {relation} {partition.cell_text(value)}"
 
 
-def share_meaning(base: KnowledgeBase, is_shapley: bool) -> str:
+def share_meaning(base: KnowledgeBase, caveat: str) -> str:
     """Return what a model's shares are, and what they add up to."""
-    unit = "log-odds" if base.log_odds else "lead in votes"
-    text = f"Shares add up to the row's {unit} less the average row's."
-    if not is_shapley and base.reasoning == "winning":
-        text += " They come from each class's strongest rules, for this row and the average row."
-    elif not is_shapley:
-        text += " Long rules are shared in proportion to their conditions' degrees."
+    unit = base.scale.margin_name
+    text = f"Shares add up to the row's {unit} less the average row's. {caveat}".strip()
     return f"{text} {NO_MEANS}" if base.rules and not base.means else text
 
 
@@ -99,7 +95,7 @@ def margin_line(
     base: KnowledgeBase, predicted: object, rival: object, margin: float, average: float
 ) -> str:
     """Return the two margins between which the shares lie."""
-    unit, digits = "Log-odds" if base.log_odds else "Lead in votes", digits_apart(margin, average)
+    unit, digits = base.scale.margin_name.capitalize(), digits_apart(margin, average)
     return (
         f"{unit} of {class_text(predicted)} over {class_text(rival)}: "
         f"{number_text(margin, digits)}, against {number_text(average, digits)} "

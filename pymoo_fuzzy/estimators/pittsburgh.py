@@ -11,6 +11,7 @@ from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.driver.rule_sets import PittsburghLearner
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
+from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Objective
 
@@ -30,7 +31,7 @@ class PittsburghClassifier(RuleSetClassifier):
     rule_weight : {"log_odds", "penalised"}
         Log-odds that are fitted to each set's rules together and add up; or each rule's penalised
         certainty factor, with the winning rule deciding.
-    t_norm : {"product", "minimum", "lukasiewicz"}
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
     michigan : float
         The share of children whose least useful rules are replaced, in part by rules built from
         the rows that they get wrong.
@@ -80,7 +81,7 @@ class PittsburghClassifier(RuleSetClassifier):
         max_conditions: int = 3,
         start: RuleClassifier | KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
-        t_norm: str = "product",
+        t_norm: TNorm = "product",
         michigan: float = 0.0,
         informed: bool = True,
         objectives: Sequence[Objective] | None = None,

@@ -161,6 +161,8 @@ class Description:
         return by_class
 
     def _vote(self, rule: Rule, degrees: list[Column]) -> Expression:
+        if callable(self._base.t_norm):
+            raise ValueError("The t-norm is Python code, which an export cannot hold.")
         if self._base.engine.logarithmic:
             return call("+", *degrees, log(rule.weight) if rule.weight else _LOG_OF_ZERO)
         if self._base.t_norm == "product":
@@ -195,7 +197,7 @@ class Description:
         if base.engine.logarithmic:
             totals = self._totals_from_logarithms(votes)
         else:
-            totals = self._join("score", "MAX" if base.reasoning == "winning" else "+", votes)
+            totals = self._join("score", base.aggregation.operator(), votes)
         if base.log_odds:
             sums = (Unrounded("+", *pair) for pair in zip(totals, base.baseline, strict=True))
             return self._softmax("probability", self._by_class("score", sums, keeps_earlier=False))
@@ -211,7 +213,7 @@ class Description:
         scale: Expression = 0.0
         if not self._base.log_odds:
             scale = self._add("with_scale", [Column("log_scale", call("MAX", *tops))])[0]
-        if self._base.reasoning == "winning":
+        if self._base.aggregation.operator() == "MAX":
             votes = [[top] for top in tops]
         scaled = [[_exp(call("-", vote, scale)) for vote in terms] for terms in votes]
         totals = self._join("score", "+", scaled)

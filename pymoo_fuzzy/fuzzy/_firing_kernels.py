@@ -1,17 +1,32 @@
-"""The compiled loops that weigh and score a population of rule sets.
+"""The compiled loops that join degrees into firings, and firings into class scores.
 
-They read degrees from a table of terms × rows, which the inference path has filled. A rule is a
-row of term indices, padded at the end with -1, and one that starts with -1 is absent.
+They read a table of conditions × rows. A rule is a row of indices into it, padded at the end with
+-1, and one that starts with -1 is absent.
 """
+
+import math
 
 import numpy as np
 
 from pymoo_fuzzy._utils.compile import kernel
 
-T_NORMS = {"product": 0, "minimum": 1, "lukasiewicz": 2}
-_PRODUCT, _MINIMUM = T_NORMS["product"], T_NORMS["minimum"]
-# Rows are scored a block at a time, so that the scores stay in the fastest cache.
+# How degrees join. LOG_PRODUCT is the product, of degrees that are given as logarithms.
+PRODUCT, MINIMUM, LUKASIEWICZ, LOG_PRODUCT = 0, 1, 2, 3
+# What is collected: scores by sum or maximum (groups × rows), or firing totals (classes × rules).
+# WINNER is MAXIMUM in the first half of the groups, and 1 + the rule that gave it in the second.
+SUM, MAXIMUM, TOTALS, WINNER = 0, 1, 2, 3
+# Rows are taken a block at a time, so that their numbers stay in the fastest cache.
 _BLOCK = 1024
+
+
+@kernel()
+def _join(firing: float, degree: float, t_norm: int, zero: float, one: float) -> float:
+    """The t-norms. `zero` and `one` have the degrees' precision, so that the result keeps it."""
+    if t_norm == PRODUCT:
+        return firing * degree
+    if t_norm == MINIMUM:
+        return firing if firing < degree else degree
+    return max(firing - (one - degree), zero) if t_norm == LUKASIEWICZ else firing + degree
 
 
 @kernel()
@@ -19,101 +34,139 @@ def _fire(
     degrees: np.ndarray, rule: np.ndarray, t_norm: int, start: int, n: int, buffers: np.ndarray
 ) -> np.ndarray:
     """Return a rule's firing on `n` rows from `start`: a view of the table, or of a buffer."""
-    firing = degrees[rule[0], start : start + n]
+    firing, zero, one = degrees[rule[0], start:], degrees.dtype.type(0), degrees.dtype.type(1)
     for place in range(1, len(rule)):
         if rule[place] < 0:
             break
         # Two buffers take turns, since a loop that works in place is not vectorised.
-        degree, out = degrees[rule[place], start : start + n], buffers[place % 2, :n]
-        if t_norm == _PRODUCT:
-            for i in range(n):
-                out[i] = firing[i] * degree[i]
-        elif t_norm == _MINIMUM:
-            for i in range(n):
-                out[i] = min(firing[i], degree[i])
-        else:
-            for i in range(n):
-                out[i] = max(firing[i] + degree[i] - np.float32(1), np.float32(0))
+        degree, out = degrees[rule[place], start:], buffers[place % 2]
+        for i in range(n):
+            out[i] = _join(firing[i], degree[i], t_norm, zero, one)
         firing = out
     return firing
 
 
 @kernel()
 def fire(degrees: np.ndarray, rules: np.ndarray, t_norm: int, out: np.ndarray) -> None:
-    """Fill in rules × rows. An absent rule's row is left as it is."""
-    buffers = np.empty((2, _BLOCK), np.float32)
+    """Fill in rules × rows. An absent rule holds everywhere."""
+    buffers = np.empty((2, _BLOCK), degrees.dtype)
     for r in range(len(rules)):
-        for start in range(0, degrees.shape[1] if rules[r, 0] >= 0 else 0, _BLOCK):
-            n = min(_BLOCK, degrees.shape[1] - start)
-            firing, target = _fire(degrees, rules[r], t_norm, start, n, buffers), out[r, start:]
+        for start in range(0, out.shape[1], _BLOCK):
+            n, target = min(_BLOCK, out.shape[1] - start), out[r, start:]
+            if rules[r, 0] < 0:
+                for i in range(n):
+                    target[i] = 1
+                continue
+            firing = _fire(degrees, rules[r], t_norm, start, n, buffers)
             for i in range(n):
                 target[i] = firing[i]
 
 
-@kernel(fastmath=True)
-def _decide(scores: np.ndarray, best: np.ndarray, predicted: np.ndarray) -> None:
-    first, second = scores[0], scores[1]
-    for i in range(len(predicted)):
-        best[i] = max(first[i], second[i])
-        predicted[i] = np.int8(second[i] > first[i]) - np.int8(best[i] <= 0)
-    for k in range(2, len(scores)):
-        score = scores[k]
-        for i in range(len(predicted)):
-            predicted[i] += np.int8(score[i] > best[i]) * np.int8(k - predicted[i])
-            best[i] = max(best[i], score[i])
-
-
 @kernel()
-def predict(
+def walk(
     degrees: np.ndarray,
-    terms: np.ndarray,
+    rules: np.ndarray,
+    order: np.ndarray,
+    n_shared: np.ndarray,
+    t_norm: int,
+    collect: int,
+    groups: np.ndarray,
+    weights: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Collect the firing of many long rules, most of which fire on few rows.
+
+    Rules are taken in an `order` in which each shares its first `n_shared` conditions with the one
+    before. Each level of the walk keeps only the rows that still fire, so no rules × rows matrix
+    exists. `groups` and `weights` belong to rules, or for TOTALS to rows.
+    """
+    logarithmic, depth = t_norm == LOG_PRODUCT, rules.shape[1]
+    nothing = -np.inf if logarithmic else 0.0
+    firings, members = np.empty((depth + 1, _BLOCK)), np.empty((depth + 1, _BLOCK), np.uint32)
+    counts = np.empty(depth + 1, np.int64)
+    for start in range(0, degrees.shape[1], _BLOCK):
+        counts[0], alive = min(_BLOCK, degrees.shape[1] - start), 0
+        for i in range(counts[0]):
+            members[0, i], firings[0, i] = start + i, 0.0 if logarithmic else 1.0
+        for place in range(len(order)):
+            if n_shared[place] > alive:
+                continue
+            rule, alive = order[place], n_shared[place]
+            while alive < depth and rules[rule, alive] >= 0:
+                degree, kept = degrees[rules[rule, alive]], np.uint64(0)
+                for j in range(counts[alive]):
+                    row = members[alive, j]
+                    firing = _join(firings[alive, j], degree[row], t_norm, 0.0, 1.0)
+                    members[alive + 1, kept], firings[alive + 1, kept] = row, firing
+                    kept += np.uint64(firing > nothing)
+                if kept == 0:
+                    break
+                alive += 1
+                counts[alive] = kept
+            if alive < depth and rules[rule, alive] >= 0:
+                continue
+            for j in range(counts[alive]):
+                row = np.int64(members[alive, j])
+                source, column = (row, rule) if collect == TOTALS else (rule, row)
+                group, weight = np.uint64(groups[source]), weights[source]
+                old = out[group, np.uint64(column)]
+                new = firings[alive, j] + weight if logarithmic else firings[alive, j] * weight
+                if collect == MAXIMUM:
+                    new = new if new > old else old
+                elif collect == WINNER:
+                    if new <= old:
+                        continue
+                    out[groups[rule] + len(out) // 2, column] = rule + 1
+                elif not logarithmic:
+                    new += old
+                elif old > nothing:
+                    new = max(old, new) + math.log1p(math.exp(-abs(old - new)))
+                out[group, np.uint64(column)] = new
+
+
+@kernel(fastmath=True)
+def score_population(
+    degrees: np.ndarray,
+    rules: np.ndarray,
     classes: np.ndarray,
     weights: np.ndarray,
-    baselines: np.ndarray,
+    starts: np.ndarray,
     t_norm: int,
-    winning: bool,
+    collect: int,
     predictions: np.ndarray,
     all_scores: np.ndarray,
 ) -> None:
     """Fill in solutions × rows of classes, with -1 where no class scores above 0.
 
-    Scores start from `baselines`. They are kept if `all_scores` has room for them.
+    Scores begin at `starts`. They are kept if `all_scores` has room for them.
     """
-    n_classes, n_rows = baselines.shape[1], degrees.shape[1]
+    n_classes, n_rows = starts.shape[1], degrees.shape[1]
     scores, buffers = np.empty((n_classes, _BLOCK), np.float32), np.empty((2, _BLOCK), np.float32)
     for start in range(0, n_rows, _BLOCK):
         n = min(_BLOCK, n_rows - start)
-        for solution in range(len(terms)):
+        for solution in range(len(rules)):
             for k in range(n_classes):
-                score, baseline = scores[k], baselines[solution, k]
+                score, first = scores[k], np.float32(starts[solution, k])
                 for i in range(n):
-                    score[i] = baseline
-            for r in range(terms.shape[1]):
-                rule, length = terms[solution, r], 0
-                while length < len(rule) and rule[length] >= 0:
-                    length += 1
-                if length == 0:
+                    score[i] = first
+            for r in range(rules.shape[1]):
+                if rules[solution, r, 0] < 0:
                     continue
                 score, weight = scores[classes[solution, r]], np.float32(weights[solution, r])
-                if length > 1 and t_norm == _PRODUCT and not winning:
-                    # In the usual case, the last condition needs no pass of its own.
-                    firing = _fire(degrees, rule[: length - 1], t_norm, start, n, buffers)
-                    degree = degrees[rule[length - 1], start : start + n]
-                    for i in range(n):
-                        score[i] += firing[i] * degree[i] * weight
-                    continue
-                firing = _fire(degrees, rule, t_norm, start, n, buffers)
-                if winning:
-                    for i in range(n):
-                        score[i] = max(score[i], firing[i] * weight)
-                else:
-                    for i in range(n):
-                        score[i] += firing[i] * weight
-            _decide(scores, buffers[0], predictions[solution, start : start + n])
-            if len(all_scores):
-                for k in range(n_classes):
-                    for i in range(n):
-                        all_scores[solution, k, start + i] = scores[k, i]
+                firing = _fire(degrees, rules[solution, r], t_norm, start, n, buffers)
+                for i in range(n):
+                    vote = firing[i] * weight
+                    score[i] = max(score[i], vote) if collect == MAXIMUM else score[i] + vote
+            best, predicted = buffers[0], predictions[solution, start:]
+            for i in range(n):
+                best[i], predicted[i] = 0, -1
+            for k in range(n_classes):
+                score = scores[k]
+                for i in range(n):
+                    predicted[i] += np.int8(score[i] > best[i]) * np.int8(k - predicted[i])
+                    best[i] = max(best[i], score[i])
+                for i in range(n if len(all_scores) else 0):
+                    all_scores[solution, k, start + i] = score[i]
 
 
 @kernel()

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pymoo_fuzzy.fuzzy.scales import softmax
+
 #: Shares of the votes that differ by less than this are the same.
 SAME_SHARE = 1e-12
 
@@ -20,10 +22,10 @@ class RiskMap(NamedTuple):
     #: The risks where the votes are the baseline's, as they are if no rule fires.
     defaults: tuple[float, ...] = ()
 
-    def risks(self, probabilities: np.ndarray, log_odds: bool) -> np.ndarray:
-        """Return the risks for probabilities of shape (n_samples, n_classes)."""
+    def risks(self, inputs: np.ndarray) -> np.ndarray:
+        """Return rows × classes of risks, for classes × rows of z."""
         slopes, intercepts = np.array([self.slopes, self.intercepts])[:, :, None]
-        return softmax(risk_inputs(probabilities, log_odds) * slopes + intercepts).T
+        return softmax(inputs * slopes + intercepts).T
 
 
 class Threshold(NamedTuple):
@@ -38,16 +40,3 @@ class Threshold(NamedTuple):
         others[:, self.class_index] = -1
         reached = risks[:, self.class_index] >= self.risk
         return np.where(reached, self.class_index, others.argmax(axis=1))
-
-
-def risk_inputs(probabilities: np.ndarray, log_odds: bool) -> np.ndarray:
-    """Return the z of `RiskMap`, of shape (n_classes, n_samples)."""
-    return np.log(probabilities.T + 1e-300) if log_odds else probabilities.T
-
-
-def softmax(scores: np.ndarray) -> np.ndarray:
-    """Turn log-odds of shape (..., n_classes, n_samples) into probabilities, in place."""
-    scores -= scores.max(axis=-2, keepdims=True)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=-2, keepdims=True)
-    return scores

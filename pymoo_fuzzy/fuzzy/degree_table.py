@@ -1,63 +1,118 @@
-"""Conditions × rows: the degrees that every search reads."""
+"""Conditions × rows: the degrees that every search, tuner and prediction reads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
 import numpy as np
 
-from pymoo_fuzzy.fuzzy import _firing_kernels as kernels
-from pymoo_fuzzy.fuzzy.memberships import Membership
+from pymoo_fuzzy._utils.threads import row_chunks
+from pymoo_fuzzy.fuzzy.memberships import Categories, Membership, Missing
 from pymoo_fuzzy.limits import MAX_TABULATED_DEGREES
 
 #: A feature, and the shape of a condition on it.
 Key = tuple[int, Membership]
 
 
+def tabulate(
+    keys: Sequence[Key],
+    values: np.ndarray,
+    means: np.ndarray,
+    out: np.ndarray,
+    moves: np.ndarray | None = None,
+) -> None:
+    """Fill in `out`, of shape (n_conditions, n_variants, n_samples).
+
+    A gap or an unknown category takes its condition's entry in `means`, which has the first two
+    axes. `moves` has them too, and then the four corners.
+    """
+    for feature, places in groupby(range(len(keys)), lambda place: keys[place][0]):
+        column, is_unknown = values[:, feature].copy(), None
+        for place in places:
+            shape = keys[place][1]
+            if is_unknown is None:
+                is_unknown, gaps = _set_unknown_aside(column, shape)
+            if moves is None:
+                out[place] = shape.degrees(column)
+            else:
+                out[place] = shape.moved_degrees(column, moves[place])
+            if len(is_unknown):
+                out[place][:, is_unknown] = means[place, :, None]
+                if isinstance(shape, Missing):
+                    out[place][:, gaps] = 1
+
+
+def _set_unknown_aside(column: np.ndarray, shape: Membership) -> tuple[np.ndarray, np.ndarray]:
+    """Put a known value in place of the unknown ones. Return their rows, and those of the gaps."""
+    holds_codes = isinstance(shape, Categories) and shape.count > 0
+    is_known = column >= 0 if holds_codes else column == column
+    if is_known.all():
+        return _NO_ROWS, _NO_ROWS
+    unknown = np.flatnonzero(~is_known)
+    gaps = unknown[np.isnan(column[unknown])]
+    column[unknown] = column[is_known.argmax()] if len(unknown) < len(column) else 0
+    return unknown, gaps
+
+
+_NO_ROWS = np.empty(0, np.intp)
+
+
+def mean_degrees(
+    keys: Sequence[Key], values: np.ndarray, counts: np.ndarray, moves: np.ndarray | None = None
+) -> np.ndarray:
+    """Return conditions × variants of means over the rows whose value is known.
+
+    They have three digits, so that what is printed is what is used.
+    """
+    n_variants = 1 if moves is None else moves.shape[1]
+    means, size = np.empty((len(keys), n_variants)), max(2**18 // (n_variants * len(values)), 1)
+    for start in range(0, len(keys), size):
+        part = slice(start, start + size)
+        degrees = np.empty((len(keys[part]), n_variants, len(values)))
+        unknown = np.full(degrees.shape[:2], np.nan)
+        tabulate(keys[part], values, unknown, degrees, None if moves is None else moves[part])
+        sums, sizes = degrees @ counts, counts.sum()
+        if np.isnan(sums).any():
+            sums, sizes = np.nan_to_num(degrees, copy=True) @ counts, (degrees == degrees) @ counts
+        means[part] = np.minimum(sums / np.maximum(sizes, 1e-9), 1)
+    scale = 10.0 ** (2 - np.floor(np.log10(np.maximum(means, 1e-12))))
+    return np.rint(means * scale) / scale
+
+
 class DegreeTable:
-    """The degrees of some rows in each condition that has been asked for, in single precision.
+    """Keeps, in single precision, the degrees of some rows in each condition that is asked for.
 
     Parameters
     ----------
     values : ndarray of shape (n_samples, n_features)
-    mean_of : function
-        Gives the degree that an unknown value takes.
+    means_of : function
+        From some keys to the degrees that unknown values take.
     """
 
-    def __init__(self, values: np.ndarray, mean_of: Callable[[Key], float]) -> None:
-        self._values, self._mean_of = values, mean_of
+    def __init__(self, values: np.ndarray, means_of: Callable[[list[Key]], np.ndarray]) -> None:
+        self._values, self._means_of = values, means_of
         self._places: dict[Key, int] = {}
         self.degrees = np.empty((0, len(values)), np.float32)
 
     def places(self, keys: Sequence[Key]) -> list[int]:
         """Return each condition's row in `degrees`. Earlier answers may no longer hold."""
-        if self.degrees.size > MAX_TABULATED_DEGREES:
-            self._places, self.degrees = {}, self.degrees[:0].copy()
-        return [self._place(key) for key in keys]
+        if len(self._places) * len(self._values) > MAX_TABULATED_DEGREES:
+            self._places = {}
+        places = list(map(self._places.get, keys))
+        if None in places:
+            new = dict.fromkeys(
+                key for key, place in zip(keys, places, strict=True) if place is None
+            )
+            self._add(sorted(new, key=lambda key: key[0]))
+            return [self._places[key] for key in keys]
+        return places  # type: ignore[return-value]
 
-    def firing(self, antecedents: Iterable[Sequence[Key]], t_norm: str) -> np.ndarray:
-        """Return rules × rows."""
-        antecedents = list(antecedents)
-        lengths = np.array([len(keys) for keys in antecedents], np.int64)
-        rules = np.full((len(lengths), lengths.max(initial=1)), -1)
-        places = self.places([key for keys in antecedents for key in keys])
-        rules[np.arange(rules.shape[1]) < lengths[:, None]] = places
-        return fire(self.degrees, rules, t_norm)
-
-    def _place(self, key: Key) -> int:
-        if (place := self._places.get(key)) is None:
-            place, (feature, membership) = len(self._places), key
-            if place == len(self.degrees):
-                grown = np.empty((2 * place + 8, len(self._values)), np.float32)
-                grown[:place], self.degrees = self.degrees, grown
-            row = self.degrees[place]
-            row[:] = membership.degrees(self._values[:, feature])
-            if (is_unknown := np.isnan(row)).any():
-                row[is_unknown] = self._mean_of(key)
-            self._places[key] = place
-        return place
-
-
-def fire(degrees: np.ndarray, rules: np.ndarray, t_norm: str) -> np.ndarray:
-    """Return rules × rows, for rules that are rows of indices into `degrees`, padded with -1."""
-    firing = np.ones((len(rules), degrees.shape[1]), np.float32)
-    kernels.fire(degrees, rules, kernels.T_NORMS[t_norm], firing)
-    return firing
+    def _add(self, keys: list[Key]) -> None:
+        start, stop = len(self._places), len(self._places) + len(keys)
+        if stop > len(self.degrees):
+            # Room that is never written to takes no memory.
+            grown = np.empty((2 * stop + 32, len(self._values)), np.float32)
+            grown[:start], self.degrees = self.degrees[:start], grown
+        means = self._means_of(keys)[:, None]
+        for rows in row_chunks(len(self._values)):
+            tabulate(keys, self._values[rows], means, self.degrees[start:stop, None, rows])
+        self._places.update(zip(keys, range(start, stop), strict=True))

@@ -1,148 +1,179 @@
-"""Rules compiled to arrays: the one inference path."""
+"""Rules compiled to arrays: from rows to degrees, firings and class scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import log10
 
 import numpy as np
 
+from pymoo_fuzzy._utils.checks import check_indices
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
-from pymoo_fuzzy.fuzzy import _inference_kernels as kernels
-from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, in_order
-from pymoo_fuzzy.fuzzy.terms import Curve, Terms
+from pymoo_fuzzy.fuzzy import _firing_kernels as kernels
+from pymoo_fuzzy.fuzzy.degree_table import Key, tabulate
+from pymoo_fuzzy.fuzzy.firing import T_NORMS, TNorm, fire
+from pymoo_fuzzy.fuzzy.reasonings import Reasoning
 
-CONJUNCTIONS = {
-    "product": kernels.PRODUCT,
-    "minimum": kernels.MINIMUM,
-    "lukasiewicz": kernels.LUKASIEWICZ,
-}
 # Products switch to logarithms when a rule's could fall below 10 to the minus this.
 _SAFE_DIGITS = 290
+# Rules this short fire on so many rows that it is quicker to skip none.
+_SHORT_RULE = 3
+# How many degrees and firings a chunk of rows may have, so that they stay in the cache.
+_CHUNK_NUMBERS = 2**18
 
 
 class Engine:
-    """Fires rules on encoded rows. It checks every index that the kernel will follow."""
+    """Fires rules on encoded rows, a chunk at a time.
+
+    Parameters
+    ----------
+    keys : sequence of (feature, membership)
+        The conditions, by feature.
+    means : ndarray of shape (n_conditions,)
+    rules : ndarray of shape (n_rules, max_conditions)
+        Indices into `keys`, padded with -1.
+    t_norm : str or function
+    n_features : int
+    """
 
     def __init__(
         self,
-        partitions: Sequence[Partition],
-        rules: Sequence[Rule],
-        t_norm: str,
-        curves: Mapping[AnyCondition, Curve],
-        means: Mapping[AnyCondition, float],
+        keys: Sequence[Key],
+        means: np.ndarray,
+        rules: np.ndarray,
+        t_norm: TNorm,
+        n_features: int,
     ) -> None:
-        self.n_features, self.n_rules = len(partitions), len(rules)
-        self.conditions = list(in_order({c for rule in rules for c in rule.conditions}))
-        self.terms = Terms(self.conditions, partitions, curves, means)
-        self._compile_paths(rules)
-        longest = self._paths.shape[1] - kernels.TERMS
-        self.logarithmic = t_norm == "product" and longest * self.terms.digits > _SAFE_DIGITS
-        self._conjunction = kernels.LOG_PRODUCT if self.logarithmic else CONJUNCTIONS[t_norm]
+        self.keys, self.means, self.rules = keys, means, rules
+        self.t_norm, self.n_features = t_norm, n_features
+        smallest = min((shape.smallest_degree for _, shape in keys), default=1)
+        self.logarithmic = t_norm == "product" and -rules.shape[1] * log10(smallest) > _SAFE_DIGITS
+        self._walks = self.logarithmic or (rules.shape[1] > _SHORT_RULE and not callable(t_norm))
+
+    def degrees(self, values: np.ndarray) -> np.ndarray:
+        """Return conditions × rows."""
+        return self._by_chunk(values, lambda degrees, _: degrees)
+
+    def firing(self, values: np.ndarray) -> np.ndarray:
+        """Return rules × rows, in logarithms if `logarithmic` is set."""
+        return self._by_chunk(values, lambda degrees, _: self._firing(degrees))
 
     def scores(
         self,
         values: np.ndarray,
-        groups: np.ndarray,
-        n_groups: int,
+        classes: np.ndarray,
+        n_classes: int,
         weights: np.ndarray,
-        *,
-        winning: bool = False,
-        shapes: np.ndarray | None = None,
+        reasoning: Reasoning,
     ) -> np.ndarray:
-        """Sum or take the largest firing × weight in each group of rules.
+        """Return classes × rows of aggregated firing × weight, in logarithms if `logarithmic`."""
+        rules = classes, n_classes, weights, reasoning
+        holds_firing = not self._walks or reasoning.collect is None
+        return self._by_chunk(values, lambda table, _: self.scores_of(table, *rules), holds_firing)
 
-        `shapes` are variants of the conditions, from `terms.varied`. The result has the shape
-        (n_variants, n_groups, n_samples), and is in logarithms if `logarithmic` is set.
-        """
-        collect = kernels.MAXIMUM if winning else kernels.SUM
-        parts = self._run(values, collect, groups, n_groups, weights, shapes)
-        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=2)
+    def scores_of(
+        self,
+        degrees: np.ndarray,
+        classes: np.ndarray,
+        n_classes: int,
+        weights: np.ndarray,
+        reasoning: Reasoning,
+    ) -> np.ndarray:
+        """Return the same from a table of degrees."""
+        if self._walks and reasoning.collect is not None:
+            return self._walk(degrees, reasoning.collect, classes, n_classes, weights)
+        strengths = fire(degrees, self.rules, self.t_norm)
+        strengths *= weights[:, None]
+        return self._as_stored(reasoning.class_scores(strengths, classes, n_classes))
 
     def winners(
         self, values: np.ndarray, groups: np.ndarray, n_groups: int, weights: np.ndarray
     ) -> np.ndarray:
         """Return each group's strongest rule, or -1 if none fires: (n_groups, n_samples)."""
-        parts = self._run(values, kernels.WINNER, groups, 2 * n_groups, weights, None)
-        numbers = np.concatenate([part[0, n_groups:] for part in parts], axis=1)
-        return np.maximum(numbers, 0).astype(np.int64) - 1
 
-    def firing(self, values: np.ndarray) -> np.ndarray:
-        """Return rules × rows, in logarithms if `logarithmic` is set."""
-        return self.scores(values, np.arange(self.n_rules), self.n_rules, np.ones(self.n_rules))[0]
+        def strongest(degrees: np.ndarray, _: slice) -> np.ndarray:
+            numbers = self._walk(degrees, kernels.WINNER, groups, 2 * n_groups, weights)[n_groups:]
+            return np.maximum(numbers, 0).astype(np.int64) - 1
+
+        return self._by_chunk(values, strongest, holds_firing=callable(self.t_norm))
 
     def totals(
-        self,
-        values: np.ndarray,
-        y: np.ndarray,
-        n_classes: int,
-        weights: np.ndarray,
-        shapes: np.ndarray | None = None,
+        self, values: np.ndarray, y: np.ndarray, n_classes: int, weights: np.ndarray
     ) -> np.ndarray:
-        """Sum firing × row weight, with the shape (n_variants, n_classes, n_rules).
+        """Return classes × rules of summed firing × row weight, in logarithms if `logarithmic`."""
 
-        The sums are logarithms if `logarithmic` is set.
-        """
-        parts = self._run(values, kernels.TOTALS, y, n_classes, weights, shapes)
-        if len(parts) == 1:
-            return parts[0]
-        return (np.logaddexp if self.logarithmic else np.add).reduce(parts)
+        def total(degrees: np.ndarray, rows: slice) -> np.ndarray:
+            if self._walks:
+                return self._walk(degrees, kernels.TOTALS, y[rows], n_classes, weights[rows])[
+                    ..., None
+                ]
+            members = (y[rows] == np.arange(n_classes)[:, None]) * weights[rows]
+            return (members @ self._firing(degrees).T)[..., None]
 
-    def _run(
+        parts = self._by_chunk(values, total, holds_firing=not self._walks)
+        return (np.logaddexp if self.logarithmic else np.add).reduce(parts, axis=-1)
+
+    def _by_chunk(
         self,
         values: np.ndarray,
+        function: Callable[[np.ndarray, slice], np.ndarray],
+        holds_firing: bool = True,
+    ) -> np.ndarray:
+        """Apply a function to the degrees of each chunk of rows, and join the last axes."""
+        values = np.asarray(values, float)
+        if values.ndim != 2 or values.shape[1] != self.n_features:
+            raise ValueError(f"Expected rows of {self.n_features} features; got {values.shape}.")
+
+        def apply(rows: slice) -> np.ndarray:
+            degrees = np.empty((len(self.keys), rows.stop - rows.start))
+            tabulate(self.keys, values[rows], self.means[:, None], degrees[:, None])
+            return function(degrees, rows)
+
+        size = max(_CHUNK_NUMBERS // (len(self.keys) + len(self.rules) * holds_firing + 1), 512)
+        parts = parallel_map(apply, row_chunks(len(values), size) or [slice(0, 0)])
+        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
+
+    def _firing(self, degrees: np.ndarray) -> np.ndarray:
+        if not self.logarithmic:
+            return fire(degrees, self.rules, self.t_norm)
+        count = len(self.rules)
+        return self._walk(degrees, kernels.SUM, np.arange(count), count, np.ones(count))
+
+    def _as_stored(self, numbers: np.ndarray) -> np.ndarray:
+        if not self.logarithmic:
+            return numbers
+        with np.errstate(divide="ignore"):
+            return np.log(numbers)
+
+    def _walk(
+        self,
+        degrees: np.ndarray,
         collect: int,
         groups: np.ndarray,
         n_groups: int,
         weights: np.ndarray,
-        shapes: np.ndarray | None,
-    ) -> list[np.ndarray]:
-        if np.ndim(values) != 2 or np.shape(values)[1] != self.n_features:
-            raise ValueError(
-                f"Expected rows of {self.n_features} features; got {np.shape(values)}."
-            )
-        flat, strides = flatten(values)
-        by_row = collect == kernels.TOTALS
+    ) -> np.ndarray:
+        by_row, rules, (order, n_shared) = collect == kernels.TOTALS, self.rules, self._order
         groups, weights = np.array(groups, np.int64), np.array(weights, float)
-        shapes = self.terms.shapes if shapes is None else np.array(shapes, float, order="C")
-        if not groups.shape == weights.shape == (len(values) if by_row else self.n_rules,):
+        if not groups.shape == weights.shape == (degrees.shape[1] if by_row else len(rules),):
             raise ValueError("There must be one class and one weight for each row or rule.")
-        if len(groups) and groups.view(np.uint64).max() >= n_groups:
-            raise ValueError(f"Class indices must be from 0 to {n_groups - 1}.")
-        if shapes.shape[1:] != self.terms.shapes.shape[1:]:
-            raise ValueError("There must be one shape for each condition.")
-        if self.logarithmic:
-            with np.errstate(divide="ignore"):
-                weights = np.log(weights)
+        check_indices(groups, n_groups)
+        t_norm = kernels.PRODUCT
+        if callable(self.t_norm):  # each rule then has one condition: its firing
+            degrees, rules = self._firing(degrees), np.arange(len(rules))[:, None]
+            n_shared = np.zeros_like(n_shared)
+        else:
+            t_norm = kernels.LOG_PRODUCT if self.logarithmic else T_NORMS[self.t_norm]
+        shape = n_groups, len(rules) if by_row else degrees.shape[1]
+        out = np.full(shape, -np.inf if self.logarithmic else 0.0)
+        degrees, weights = self._as_stored(degrees), self._as_stored(weights)
+        kernels.walk(degrees, rules, order, n_shared, t_norm, collect, groups, weights, out)
+        return out
 
-        def run(rows: slice) -> np.ndarray:
-            shape = len(shapes), n_groups, self.n_rules if by_row else rows.stop - rows.start
-            out = np.full(shape, -np.inf) if self.logarithmic else np.zeros(shape)
-            terms = self.terms.kinds, shapes, self.terms.tables
-            rules = self._paths, self._conjunction, collect, groups, weights
-            kernels.infer(flat, *strides, rows.start, rows.stop, *terms, *rules, out)
-            return out
-
-        return parallel_map(run, row_chunks(len(values)) or [slice(0, 0)])
-
-    def _compile_paths(self, rules: Sequence[Rule]) -> None:
-        term_of = {condition: term for term, condition in enumerate(self.conditions)}
-        routes = [[term_of[condition] for condition in rule.conditions] for rule in rules]
-        longest = max(map(len, routes), default=0)
-        rows = [
-            [index, 0, len(route), *route, *[-1] * (longest - len(route))]
-            for route, index in sorted(zip(routes, range(len(routes)), strict=True))
-        ]
-        paths = np.array(rows, np.int64).reshape(-1, kernels.TERMS + longest)
-        terms = paths[:, kernels.TERMS :]
-        same = (terms[1:] == terms[:-1]) & (terms[1:] >= 0)
-        paths[1:, kernels.SHARED] = np.logical_and.accumulate(same, axis=1).sum(axis=1)
-        self._paths = paths
-
-
-def flatten(values: np.ndarray) -> tuple[np.ndarray, tuple[int, int]]:
-    """Return a matrix as a vector and its strides, so that kernels compile for one layout only."""
-    values = np.asarray(values, float)
-    if not values.flags.forc:
-        values = np.ascontiguousarray(values)
-    flat = values.ravel("K")
-    flat.flags.writeable = False
-    return flat, (values.shape[1], 1) if values.flags.c_contiguous else (1, len(values))
+    @cached_property
+    def _order(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rules sorted by their conditions, and how many each shares with the one before."""
+        order = np.lexsort(self.rules.T[::-1])
+        rules, n_shared = self.rules[order], np.zeros(len(order), np.int64)
+        same = (rules[1:] == rules[:-1]) & (rules[1:] >= 0)
+        n_shared[1:] = np.logical_and.accumulate(same, axis=1).sum(axis=1)
+        return order, n_shared

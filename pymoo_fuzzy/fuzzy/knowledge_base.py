@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from pymoo_fuzzy._utils.checks import check_option
 from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import wording
-from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold, softmax
-from pymoo_fuzzy.fuzzy.engine import CONJUNCTIONS, Engine
+from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold
+from pymoo_fuzzy.fuzzy.degree_table import Key, tabulate
+from pymoo_fuzzy.fuzzy.engine import Engine
+from pymoo_fuzzy.fuzzy.firing import TNorm, check_t_norm, padded
+from pymoo_fuzzy.fuzzy.memberships.tabulated import Curve, Tabulated, curve_scale
 from pymoo_fuzzy.fuzzy.parsing import parse_rule
 from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, in_order
-from pymoo_fuzzy.fuzzy.terms import Curve
+from pymoo_fuzzy.fuzzy.reasonings import AnyReasoning, Reasoning, as_reasoning
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, check_condition, in_order
+from pymoo_fuzzy.fuzzy.scales import LogOdds, Votes
 
-T_NORMS = tuple(CONJUNCTIONS)
-REASONINGS = ("winning", "additive")
 _MAX_WEIGHT = 1e100
 
 
@@ -39,10 +40,11 @@ class KnowledgeBase:
     baseline : tuple of float, optional
         With `log_odds`, each class's score before any rule. Otherwise each class's share on a
         row that fires no rule. Either way the largest names the default class.
-    t_norm : {"product", "minimum", "lukasiewicz"}
-        How a rule joins its conditions.
-    reasoning : {"additive", "winning"}
-        A class gets the sum, or the largest, of firing × weight over its rules.
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
+        How a rule joins its conditions. A function takes two arrays of degrees.
+    reasoning : {"additive", "winning", "choquet"}, Reasoning or function
+        How firing × weight of a class's rules becomes its score. A function takes those as rules ×
+        rows.
     log_odds : bool
         Whether probabilities are the softmax of the scores, or the scores' shares.
     target : str
@@ -62,8 +64,8 @@ class KnowledgeBase:
     classes: tuple[Any, ...]
     rules: tuple[Rule, ...] = ()
     baseline: tuple[float, ...] = ()
-    t_norm: str = "product"
-    reasoning: str = "additive"
+    t_norm: TNorm = "product"
+    reasoning: AnyReasoning = "additive"
     log_odds: bool = False
     target: str = "class"
     curves: Mapping[AnyCondition, Curve] = field(default_factory=dict, hash=False)
@@ -72,8 +74,8 @@ class KnowledgeBase:
     threshold: Threshold | None = None
 
     def __post_init__(self) -> None:
-        check_option("t_norm", self.t_norm, T_NORMS)
-        check_option("reasoning", self.reasoning, REASONINGS)
+        check_t_norm(self.t_norm)
+        as_reasoning(self.reasoning)
         for name in ("partitions", "classes", "rules"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
         count = len(self.classes)
@@ -106,10 +108,18 @@ class KnowledgeBase:
         """The class of a row on which no rule fires."""
         if self.threshold is None:
             return self.classes[int(np.argmax(self.baseline))]
-        start = np.array([self.baseline])
-        return self.classes[
-            self.decide(softmax(start.T).T if self.log_odds else start / start.sum())[0]
-        ]
+        silent = self.scale.probabilities(np.zeros((len(self.classes), 1)), self.baseline)
+        return self.classes[self.decide(silent.T)[0]]
+
+    @cached_property
+    def aggregation(self) -> Reasoning:
+        """The object that `reasoning` stands for."""
+        return as_reasoning(self.reasoning)
+
+    @property
+    def scale(self) -> Votes:
+        """What the scores are."""
+        return LogOdds() if self.log_odds else Votes()
 
     @cached_property
     def conditions(self) -> tuple[AnyCondition, ...]:
@@ -139,7 +149,21 @@ class KnowledgeBase:
     @cached_property
     def engine(self) -> Engine:
         """The rules' conditions, compiled."""
-        return Engine(self.partitions, self.rules, self.t_norm, self.curves, self.means)
+        places = {condition: place for place, condition in enumerate(self.conditions)}
+        for condition in places:
+            check_condition(condition, self.partitions)
+        rules = padded([[places[c] for c in rule.conditions] for rule in self.rules])
+        means = np.array([self.means.get(condition, 0.0) for condition in places])
+        return Engine(list(map(self.key, places)), means, rules, self.t_norm, len(self.partitions))
+
+    def key(self, condition: AnyCondition, tuned: bool = True) -> Key:
+        """Return a condition's feature, and the shape that gives its degrees in these rules."""
+        partition = self.partitions[condition.feature]
+        if not (self.curves and condition in self.curves):
+            return condition.feature, condition.membership(partition, tuned)
+        scale = curve_scale(condition.membership(partition, tuned=False), partition.peaks)[0]
+        move = condition.move(partition) if tuned else 0.0
+        return condition.feature, Tabulated(tuple(scale), self.curves[condition]).shifted(move)
 
     def with_rules(self, rules: Iterable[Rule | str]) -> "KnowledgeBase":
         """Return a copy with these rules, given as objects or in words."""
@@ -173,7 +197,7 @@ class KnowledgeBase:
 
     def memberships(self, values: np.ndarray) -> np.ndarray:
         """Return each row's degree in each of `conditions`: conditions × rows."""
-        return self.with_rules(Rule((c,), 0) for c in self.conditions).firing(values)
+        return self.engine.degrees(values)
 
     def firing(self, values: np.ndarray) -> np.ndarray:
         """Return how strongly each rule fires on each row: rules × rows."""
@@ -182,19 +206,22 @@ class KnowledgeBase:
 
     def scores(self, values: np.ndarray) -> np.ndarray:
         """Return each class's score: rows × classes."""
-        return self._absolute(self._class_totals(values, None))[0].T
+        totals = self._totals(values)
+        totals = np.exp(totals) if self.engine.logarithmic else totals
+        return totals.T + self.scale.starts(self.baseline)
 
     def probabilities(self, values: np.ndarray) -> np.ndarray:
         """Return each class's probability: rows × classes."""
-        if len(chunks := row_chunks(len(values))) < 2 or not values.flags.c_contiguous:
-            return self.moved_probabilities(values, None)[0].T
-        return np.concatenate(parallel_map(lambda rows: self.probabilities(values[rows]), chunks))
+        if len(chunks := row_chunks(len(values))) < 2:
+            return self._as_probabilities(self._totals(values)).T
+        parts = parallel_map(lambda rows: self.probabilities(values[rows]).T, chunks)
+        return np.concatenate(parts, axis=1).T
 
     def risks(self, probabilities: np.ndarray) -> np.ndarray:
         """Turn the result of `probabilities` into probabilities at the real class rates."""
         if self.risk is None:
             raise ValueError("These rules have no risks yet; use from_knowledge_base to fit them.")
-        risks = self.risk.risks(probabilities, self.log_odds)
+        risks = self.risk.risks(self.scale.risk_inputs(probabilities))
         if defaults := self.risk.defaults:
             risks[self.has_default_votes(probabilities)] = np.divide(defaults, sum(defaults))
         return risks
@@ -211,7 +238,7 @@ class KnowledgeBase:
         return self.threshold.decide(probabilities, self.risks(probabilities))
 
     def moved_probabilities(
-        self, values: np.ndarray, moves: np.ndarray | None, means: np.ndarray | None = None
+        self, values: np.ndarray, moves: np.ndarray, means: np.ndarray | None = None
     ) -> np.ndarray:
         """Return probabilities of shape (n_variants, n_classes, n_samples).
 
@@ -219,28 +246,35 @@ class KnowledgeBase:
         shape (n_variants, n_conditions), or corner by corner, with a last axis of 4. `means`, of
         the first shape, replaces their mean degrees.
         """
-        shapes = None if moves is None else self.engine.terms.varied(moves, means)
-        evidence = self._class_totals(values, shapes)
-        if self.log_odds:
-            return softmax(self._absolute(evidence))
-        best = evidence.max(axis=1, keepdims=True)
-        silent = best == (-np.inf if self.engine.logarithmic else 0)
-        if self.engine.logarithmic:
-            evidence = np.exp(evidence - np.where(silent, 0, best))
-        evidence += silent * np.array(self.baseline)[:, None]
-        return evidence / evidence.sum(axis=1, keepdims=True)
+        moves, engine = np.atleast_3d(moves), self.engine
+        if moves.shape[1:] not in ((len(engine.keys), 1), (len(engine.keys), 4)):
+            raise ValueError("There must be one move for each condition.")
+        means = np.broadcast_to(engine.means if means is None else means, moves.shape[:2])
+        # The variants stand side by side, as further rows of one table.
+        degrees = np.empty((len(engine.keys), len(moves), len(values)))
+        tabulate(self.untuned_keys, values, means.T, degrees, moves.swapaxes(0, 1))
+        totals = engine.scores_of(degrees.reshape(len(degrees), -1), *self._voting)
+        return self._as_probabilities(totals).reshape(-1, *degrees.shape[1:]).swapaxes(0, 1)
 
-    def _class_totals(self, values: np.ndarray, shapes: np.ndarray | None) -> np.ndarray:
-        rules = self.consequents, len(self.classes), self.weights
-        return self.engine.scores(
-            values, *rules, winning=self.reasoning == "winning", shapes=shapes
-        )
+    @cached_property
+    def untuned_keys(self) -> list[Key]:
+        """The `key` of each of `conditions`, before tuning."""
+        return [self.key(condition, tuned=False) for condition in self.conditions]
 
-    def _absolute(self, evidence: np.ndarray) -> np.ndarray:
-        scores = np.exp(evidence) if self.engine.logarithmic else evidence
-        if self.log_odds:
-            scores += np.array(self.baseline)[:, None]
-        return scores
+    def scores_of(self, degrees: np.ndarray) -> np.ndarray:
+        """Return classes × rows of what the rules add, for a table such as `memberships` gives."""
+        totals = self.engine.scores_of(degrees, *self._voting)
+        return np.exp(totals) if self.engine.logarithmic else totals
+
+    @property
+    def _voting(self) -> tuple[np.ndarray, int, np.ndarray, Reasoning]:
+        return self.consequents, len(self.classes), self.weights, self.aggregation
+
+    def _totals(self, values: np.ndarray) -> np.ndarray:
+        return self.engine.scores(values, *self._voting)
+
+    def _as_probabilities(self, totals: np.ndarray) -> np.ndarray:
+        return self.scale.probabilities(totals, self.baseline, self.engine.logarithmic)
 
     @cached_property
     def lists(self) -> dict[AnyCondition, tuple[int, tuple[int, ...]]]:

@@ -10,10 +10,10 @@ import numpy as np
 from pymoo_fuzzy._utils.checks import check_number, check_option
 from pymoo_fuzzy.fuzzy.interval_sets import Interval, IntervalSet, tizhoosh
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.memberships.tabulated import Curve, curve_scale
 from pymoo_fuzzy.fuzzy.partitions import MAX_WIDTH
 from pymoo_fuzzy.fuzzy.sets import FuzzySet, gaussian, singleton
 from pymoo_fuzzy.fuzzy.similarity import MEASURES
-from pymoo_fuzzy.fuzzy.terms import Curve, curve_scale
 
 Measure = Callable[[IntervalSet, IntervalSet], Any]
 
@@ -87,7 +87,7 @@ class IntervalMatching:
         for condition in {c for rule in knowledge_base.rules for c in rule.conditions}:
             partition = knowledge_base.partitions[condition.feature]
             if partition.numeric and not condition.asks_if_missing:
-                knots, core = curve_scale(condition, partition)
+                knots, core = curve_scale(condition.membership(partition, False), partition.peaks)
                 width = partition.widths[condition.anchor(partition)] if partition.peaks else 0.0
                 shapes[condition] = len(knots), core, width
         curves = {condition: curve(self, *shape) for condition, shape in shapes.items()}

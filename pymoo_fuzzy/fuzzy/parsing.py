@@ -109,7 +109,8 @@ def _parse_trapezoid(feature: int, phrase: str) -> Trapezoid | None:
 
 
 def _parse_range(phrase: str, partition: Partition) -> tuple[int, ...] | None:
-    terms = {partition.describe(labels): labels for labels in numeric_terms(len(partition.labels))}
+    label_sets = filter(partition.accepts, numeric_terms(len(partition.labels)))
+    terms = {partition.describe(labels): labels for labels in label_sets}
     if partition.labels:
         terms.setdefault(f"at most {partition.labels[0]}", (0,))
         terms.setdefault(f"at least {partition.labels[-1]}", (len(partition.labels) - 1,))

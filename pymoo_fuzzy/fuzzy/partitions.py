@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from math import inf, isfinite
+from math import inf
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy._utils.text import name_text, value_text
+from pymoo_fuzzy.fuzzy.memberships import Categories, Membership, Trapezoidal, as_membership
 from pymoo_fuzzy.limits import MAX_CATEGORIES, MAX_LABELS, MAX_MAGNITUDE
-
-#: Where a trapezoid starts, becomes fully true, stops being so, and ends. Open sides are infinite.
-Corners = tuple[float, float, float, float]
 
 MAX_SHIFT = 0.5
 MAX_WIDTH = 1.0
@@ -41,8 +39,8 @@ class NumericPartition:
         How far tuning has moved each label, as a share of the distance to the nearest peak.
     widths : tuple of float, optional
         For interval-valued labels, how much wider each upper bound is than the label.
-    trapezoids : tuple of Corners, optional
-        An expert's own shape for each label, in place of the triangles.
+    shapes : tuple of Membership, optional
+        Each label's own shape, in place of the triangles. Four corners stand for a trapezoid.
     """
 
     name: str
@@ -50,7 +48,7 @@ class NumericPartition:
     peaks: tuple[float, ...]
     shifts: tuple[float, ...] = ()
     widths: tuple[float, ...] = ()
-    trapezoids: tuple[Corners, ...] = ()
+    shapes: tuple[Membership, ...] = ()
     numeric: ClassVar[Literal[True]] = True
     ordered: ClassVar[bool] = True
 
@@ -72,10 +70,10 @@ class NumericPartition:
             object.__setattr__(self, field, numbers)
         if count == 1 or any(right - left < MIN_GAP for left, right in pairwise(self.peaks)):
             raise ValueError(f"{self.name!r} needs two or more increasing peaks; got {self.peaks}.")
-        shapes = tuple(checked_corners(shape, self.name) for shape in self.trapezoids)
+        shapes = tuple(as_membership(shape, self.name) for shape in self.shapes)
         if shapes and len(shapes) != count:
-            raise ValueError(f"{self.name!r} has {count} labels but {len(shapes)} trapezoids.")
-        object.__setattr__(self, "trapezoids", shapes)
+            raise ValueError(f"{self.name!r} has {count} labels but {len(shapes)} shapes.")
+        object.__setattr__(self, "shapes", shapes)
 
     def step(self, label: int) -> float:
         """Return the distance to the nearest other peak, which is the unit of a shift."""
@@ -91,22 +89,30 @@ class NumericPartition:
         anchor = self.anchor(labels)
         return self.shifts[anchor] and self.shifts[anchor] * self.step(anchor)
 
-    def corners(self, labels: tuple[int, ...], tuned: bool = True) -> Corners:
-        """Return the trapezoid of a label or range, in the feature's own units."""
-        first, last, top = labels[0], labels[-1], len(self.peaks) - 1
-        a, b, c, d = -inf, -inf, inf, inf
-        if self.trapezoids:
-            if first > 0 or len(labels) == 1:
-                a, b = self.trapezoids[first][:2]
-            if last < top or len(labels) == 1:
-                c, d = self.trapezoids[last][2:]
+    def membership(self, labels: tuple[int, ...], tuned: bool = True) -> Membership:
+        """Return the shape of a label or range, in the feature's own units."""
+        shape = self._untuned(labels)
+        if shape is None:
+            raise ValueError(f"The labels of {self.name!r} have shapes that make no range.")
+        return shape.shifted(self.move(labels)) if tuned else shape
+
+    def _untuned(self, labels: tuple[int, ...]) -> Membership | None:
+        label = self.anchor(labels)
+        if self.shapes:
+            shape = self.shapes[label]
         else:
-            if first > 0:
-                a, b = self.peaks[first - 1 : first + 1]
-            if last < top:
-                c, d = self.peaks[last : last + 2]
-        move = self.move(labels) if tuned else 0.0
-        return a + move, b + move, c + move, d + move
+            shape = Trapezoidal.between(*(-inf, *self.peaks, inf)[label : label + 3])
+        return shape if len(labels) == 1 else shape.opened(1 if labels[0] else -1)
+
+    def best_labels(self, values: np.ndarray) -> np.ndarray:
+        """Return the label that each value meets best, the lower on a tie; NaN for a gap."""
+        if not self.shapes:
+            return np.ceil(self.positions(values) - 0.5)
+        best, is_known = np.full(len(values), np.nan), ~np.isnan(values)
+        best[is_known] = np.argmax(
+            [shape.degrees(values[is_known]) for shape in self.shapes], axis=0
+        )
+        return best
 
     def positions(self, values: np.ndarray) -> np.ndarray:
         """Return where values lie among the untuned peaks: 1.25 is a quarter of the way to 2."""
@@ -117,8 +123,9 @@ class NumericPartition:
     def accepts(self, labels: tuple[int, ...]) -> bool:
         """Whether increasing labels are one label, a run from the lowest or one to the highest."""
         is_run = labels[-1] - labels[0] == len(labels) - 1
+        reaches_one_end = (labels[0] == 0) != (labels[-1] == len(self.labels) - 1)
         return len(labels) == 1 or (
-            is_run and (labels[0] == 0) != (labels[-1] == len(self.labels) - 1)
+            is_run and reaches_one_end and self._untuned(labels) is not None
         )
 
     def describe(self, labels: tuple[int, ...]) -> str:
@@ -158,17 +165,19 @@ class CategoricalPartition:
     name: str
     labels: tuple[str, ...]
     ordered: bool = False
+    peaks: ClassVar[tuple[float, ...]] = ()
     numeric: ClassVar[Literal[False]] = False
 
     def __post_init__(self) -> None:
         _check_labels(self, MAX_CATEGORIES)
 
-    def corners(self, labels: tuple[int, ...], tuned: bool = True) -> None:
-        """Return None: categories are crisp, and have no trapezoid."""
+    def membership(self, labels: tuple[int, ...], tuned: bool = True) -> Membership:
+        """Return the shape of a set of categories."""
+        return Categories(labels, len(self.labels))
 
-    def positions(self, values: np.ndarray) -> np.ndarray:
-        """Return where values lie among the labels, which is their code."""
-        return values
+    def best_labels(self, values: np.ndarray) -> np.ndarray:
+        """Return the label that each value meets, which is its code; NaN for a gap."""
+        return values.copy()
 
     def accepts(self, labels: tuple[int, ...]) -> bool:
         """Whether increasing labels make a condition, which any set of categories does."""
@@ -214,22 +223,6 @@ class CategoricalPartition:
 
 
 Partition = NumericPartition | CategoricalPartition
-
-
-def checked_corners(corners: tuple[float, ...], name: str) -> Corners:
-    """Return the corners as floats, or raise unless they make a trapezoid with a slope."""
-    numbers = tuple(map(float, corners))
-    if len(numbers) == 4:
-        a, b, c, d = numbers
-        rises = isfinite(a) and isfinite(b)
-        falls = isfinite(c) and isfinite(d)
-        sides_hold = (rises or a == b == -inf) and (falls or c == d == inf) and (rises or falls)
-        if sides_hold and a <= b <= c <= d:
-            return a, b, c, d
-    raise ValueError(
-        f"A trapezoid on {name!r} needs four corners in order, of which only both of one side may "
-        f"be infinite; got {corners}."
-    )
 
 
 def _check_labels(partition: Partition, limit: int) -> None:

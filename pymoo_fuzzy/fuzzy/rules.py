@@ -5,8 +5,9 @@ from math import inf, isfinite
 from typing import NamedTuple
 
 from pymoo_fuzzy._utils.text import number_text
-from pymoo_fuzzy.fuzzy.memberships import Categories, Membership, Missing, Trapezoidal
-from pymoo_fuzzy.fuzzy.partitions import Corners, NumericPartition, Partition, checked_corners
+from pymoo_fuzzy.fuzzy.memberships import Membership, Missing, Trapezoidal
+from pymoo_fuzzy.fuzzy.memberships.trapezoid import Corners, checked_trapezoid
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 
 
 class Condition(NamedTuple):
@@ -30,14 +31,18 @@ class Condition(NamedTuple):
         return False
 
     def corners(self, partition: Partition, tuned: bool = True) -> Corners | None:
-        """Return the trapezoid in the feature's own units, or None for a crisp condition."""
-        return partition.corners(self.labels, tuned) if self.labels else None
+        """Return the trapezoid in the feature's own units, or None for another shape."""
+        return getattr(self.membership(partition, tuned), "corners", None)
 
-    def membership(self, partition: Partition) -> Membership:
+    def membership(self, partition: Partition, tuned: bool = True) -> Membership:
         """Return the shape that gives the degrees."""
-        if corners := self.corners(partition):
-            return Trapezoidal(corners)
-        return Categories(self.labels) if self.labels else Missing()
+        if self.labels:
+            return partition.membership(self.labels, tuned)
+        return Missing(count=0 if partition.numeric else len(partition.labels))
+
+    def move(self, partition: Partition) -> float:
+        """Return how far tuning has moved the condition's label."""
+        return partition.move(self.labels) if partition.numeric and self.labels else 0.0
 
     def anchor(self, partition: NumericPartition) -> int:
         """Return the label whose interval width this condition takes."""
@@ -91,8 +96,11 @@ class Trapezoid(NamedTuple):
     def corners(self, partition: Partition | None = None, tuned: bool = True) -> Corners:
         return self[1:]
 
-    def membership(self, partition: Partition) -> Membership:
-        return Trapezoidal(self[1:])
+    def membership(self, partition: Partition, tuned: bool = True) -> Membership:
+        return Trapezoidal(*self[1:])
+
+    def move(self, partition: Partition) -> float:
+        return 0.0
 
     def anchor(self, partition: NumericPartition) -> int:
         full = self.full_from if isfinite(self.full_from) else self.full_to
@@ -111,7 +119,7 @@ class Trapezoid(NamedTuple):
     def check(self, partition: Partition) -> None:
         if not partition.numeric:
             raise ValueError(f"{partition.name!r} holds categories, so it has no ramps.")
-        checked_corners(self.corners(), partition.name)
+        checked_trapezoid(self.corners(), partition.name)
 
 
 AnyCondition = Condition | Trapezoid

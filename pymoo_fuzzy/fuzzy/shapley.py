@@ -56,7 +56,7 @@ def shapley_values(worths: np.ndarray, n_players: int) -> np.ndarray:
     table = worths.reshape(2**n_players, -1)
     values = _coalition_weights(n_players) @ table
     # A feature that changes nothing must not become a reason through a rounding error.
-    values[np.abs(values) < _ROUNDING * table.max(axis=0)] = 0
+    values[np.abs(values) < _ROUNDING * np.abs(table).max(axis=0)] = 0
     return values.reshape(n_players, *worths.shape[n_players:])
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 import numpy as np
 from scipy.sparse import csr_array
 
+from pymoo_fuzzy._utils.threads import row_chunks
 from pymoo_fuzzy.fuzzy import shapley
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, in_order
@@ -15,23 +16,74 @@ MAX_ENUMERATED = 512
 # How many degrees are worked on at once, so that they stay in the processor's cache.
 _BLOCK_NUMBERS = 2**16
 _MIN_CHUNK_ROWS, _MAX_CHUNK_ROWS = 256, 4096
+# Under any other reasoning, coalitions of up to so many features are all tried.
+_MAX_COALITION_FEATURES, _N_ORDERS = 8, 16
 
 
-class FeatureShares:
-    """Shares of the difference between a row's scores and the average row's.
+def feature_shares(base: KnowledgeBase) -> "Shares":
+    """Return the quickest way to share out these rules' scores."""
+    has_closed_form = base.aggregation.collect is not None and not callable(base.t_norm)
+    return FeatureShares(base) if has_closed_form else Shares(base)
+
+
+class Shares:
+    """Shares of the difference between a row's scores and the average row's, under any reasoning.
 
     The average row meets each condition to its mean degree, or not at all if the knowledge base
-    holds none. A clause is all of one rule's conditions on one feature, which move together.
+    holds none.
 
     Attributes
     ----------
     average_scores : ndarray of shape (n_classes,)
-    is_shapley : bool
-        Whether the shares are Shapley values of the whole model. They add up either way.
+    caveat : str
+        Empty if the shares are Shapley values of the whole model. They add up either way.
     """
 
     def __init__(self, base: KnowledgeBase) -> None:
-        self._base = base
+        self._base, self._usual = base, base.engine.means[:, None]
+        self.average_scores = base.scale.starts(base.baseline) + base.scores_of(self._usual)[:, 0]
+        is_exact = len(base.used_features) <= _MAX_COALITION_FEATURES
+        self.caveat = "" if is_exact else f"They are means over {_N_ORDERS} orders of the features."
+
+    def of(self, values: np.ndarray, classes: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+        """Return the shares in each row's score of `classes` less that of `rivals`.
+
+        The result has the shape (n_used_features, n_samples).
+        """
+        chunks = row_chunks(len(values), _MIN_CHUNK_ROWS)
+        return np.hstack([self._of(values[rows], classes[rows], rivals[rows]) for rows in chunks])
+
+    def _of(self, values: np.ndarray, classes: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+        base, rows, count = self._base, np.arange(len(values)), len(self._base.used_features)
+        degrees = base.memberships(values)
+        owners = np.searchsorted(base.used_features, [c.feature for c in base.conditions])
+
+        def margins(is_own: np.ndarray) -> np.ndarray:
+            scores = base.scores_of(np.where(is_own[owners, None], degrees, self._usual))
+            return scores[classes, rows] - scores[rivals, rows]
+
+        if count and not self.caveat:
+            coalitions = np.indices((2,) * count, bool).reshape(count, -1).T
+            worths = np.array(list(map(margins, coalitions))).reshape(*(2,) * count, -1)
+            return shapley.shapley_values(worths, count)
+        shares, rng = np.zeros((count, len(values))), np.random.default_rng(0)
+        for _ in range(_N_ORDERS // 2):
+            order = rng.permutation(count)
+            for turns in (order, count - 1 - order):
+                steps = [margins(turns < n_done) for n_done in range(count + 1)]
+                shares += np.diff(steps, axis=0)[turns] / _N_ORDERS
+        return shares
+
+
+class FeatureShares(Shares):
+    """The same in closed form, for the built-in t-norms under the sum or the winning rule.
+
+    A clause is all of one rule's conditions on one feature, which move together.
+    """
+
+    def __init__(self, base: KnowledgeBase) -> None:
+        super().__init__(base)
+        self._t_norm, self._is_winning = str(base.t_norm), base.aggregation.operator() == "MAX"
         clauses: dict[tuple[AnyCondition, ...], int] = {}
         routes = [
             [
@@ -49,33 +101,28 @@ class FeatureShares:
         places = {feature: place for place, feature in enumerate(base.used_features)}
         self._features = np.array([*(places[c[0].feature] for c in clauses), len(places)])
         means = (np.array([base.means.get(c, 0.0) for c in clause]) for clause in clauses)
-        self._means = np.array([*(shapley.joined(each, base.t_norm) for each in means), 1.0])
+        self._means = np.array([*(shapley.joined(each, self._t_norm) for each in means), 1.0])
 
-        self._average_votes = base.weights * shapley.joined(self._means[self._routes], base.t_norm)
+        self._average_votes = base.weights * shapley.joined(self._means[self._routes], self._t_norm)
         self._class_rules = {
             k: np.flatnonzero(base.consequents == k) for k in set(base.consequents)
         }
-        self.average_scores = np.array(base.baseline) * base.log_odds
-        collect = np.max if base.reasoning == "winning" else np.sum
-        for class_index, rules in self._class_rules.items():
-            self.average_scores[class_index] += collect(self._average_votes[rules])
-        if base.reasoning == "winning":
+        self.caveat = ""
+        if self._is_winning:
             self._small = {k for k, rules in self._class_rules.items() if self._is_small(rules)}
-            self.is_shapley = len(self._small) == len(self._class_rules)
-        else:
-            is_short = longest <= shapley.MAX_LUKASIEWICZ_FEATURES
-            self.is_shapley = bool(base.t_norm != "lukasiewicz" or is_short)
+            if len(self._small) < len(self._class_rules):
+                self.caveat = (
+                    "They come from each class's strongest rules, for this row and the average row."
+                )
+        elif base.t_norm == "lukasiewicz" and longest > shapley.MAX_LUKASIEWICZ_FEATURES:
+            self.caveat = "Long rules are shared in proportion to their conditions' degrees."
 
     def of(self, values: np.ndarray, classes: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-        """Return the shares in each row's score of `classes` less that of `rivals`.
-
-        The result has the shape (n_used_features, n_samples).
-        """
         base = self._base
         shares = np.zeros((len(base.used_features) + 1, len(values)))
         if not base.rules:
             return shares[:-1]
-        add = self._add_winning if base.reasoning == "winning" else self._add_additive
+        add = self._add_winning if self._is_winning else self._add_additive
         size = int(np.clip(_BLOCK_NUMBERS // len(self._routes), _MIN_CHUNK_ROWS, _MAX_CHUNK_ROWS))
         class_indices = np.arange(len(base.classes))[:, None]
         for start in range(0, len(values), size):
@@ -97,7 +144,7 @@ class FeatureShares:
                 rules = alike[start : start + size]
                 routes = self._routes[:length, rules]
                 parts = shapley.firing_shares(
-                    degrees[routes], self._means[routes, None], base.t_norm
+                    degrees[routes], self._means[routes, None], self._t_norm
                 )
                 parts *= base.weights[rules, None] * signs[base.consequents[rules]]
                 features, places = np.unique(self._features[routes.ravel()], return_inverse=True)
@@ -108,7 +155,7 @@ class FeatureShares:
         self, out: np.ndarray, values: np.ndarray, degrees: np.ndarray, signs: np.ndarray
     ) -> None:
         base = self._base
-        if not self.is_shapley:
+        if self.caveat:
             winners = base.engine.winners(values, base.consequents, len(signs), base.weights)
         for class_index, rules in self._class_rules.items():
             rows = np.flatnonzero(signs[class_index])
@@ -134,7 +181,7 @@ class FeatureShares:
         for rule in rules:
             route = self._routes[: self._lengths[rule], rule]
             own, means = self._features[route], self._means[route, None]
-            firings = shapley.coalition_firings(degrees[route], means, self._base.t_norm)
+            firings = shapley.coalition_firings(degrees[route], means, self._t_norm)
             shape = [2 if feature in own else 1 for feature in features]
             np.maximum(best, self._base.weights[rule] * firings.reshape(*shape, -1), out=best)
         shares = np.zeros((self._features[-1] + 1, n_rows))
@@ -147,7 +194,7 @@ class FeatureShares:
         The first rule's vote changes at least as much as the class's score, and the second's at
         most as much, so there is a blend that changes by exactly as much.
         """
-        t_norm, weights, rows = self._base.t_norm, self._base.weights, np.arange(degrees.shape[1])
+        t_norm, weights, rows = self._t_norm, self._base.weights, np.arange(degrees.shape[1])
         usual = rules[self._average_votes[rules].argmax()]
         winners = np.where(winners < 0, usual, winners)
         routes, usual_route = self._routes[:, winners], self._routes[: self._lengths[usual], usual]

@@ -27,7 +27,7 @@ def gather_evidence(
 ) -> Evidence:
     """Fire the rules on weighted rows."""
     engine = knowledge_base.engine
-    totals, scale = engine.totals(values, y, len(knowledge_base.classes), weights)[0], 1.0
+    totals, scale = engine.totals(values, y, len(knowledge_base.classes), weights), 1.0
     if engine.logarithmic:
         best = np.nan_to_num(totals.max(axis=0), neginf=0)
         totals, scale = np.exp(totals - best), np.exp(best)

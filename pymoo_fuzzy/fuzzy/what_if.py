@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from math import isfinite
 
 import numpy as np
 
@@ -33,8 +32,8 @@ def probabilities_with(
 def bends(base: KnowledgeBase, feature: int) -> list[float]:
     """Return, in order, the corners of the conditions on a numeric feature."""
     partition = base.partitions[feature]
-    shapes = (c.corners(partition) or () for c in base.conditions if c.feature == feature)
-    return sorted({corner for corners in shapes for corner in corners if isfinite(corner)})
+    shapes = (c.membership(partition) for c in base.conditions if c.feature == feature)
+    return sorted({knot for shape in shapes for knot in shape.knots(partition.peaks)})
 
 
 def feature_position(base: KnowledgeBase, feature: str | int) -> int:

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import replace
-from itertools import chain, pairwise
-from math import inf, isfinite
+from itertools import chain, product
 from typing import TYPE_CHECKING
 
-from pymoo_fuzzy._utils.text import name_text, number_text
+from pymoo_fuzzy._utils.text import function_name, name_text, number_text
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
+from pymoo_fuzzy.fuzzy.firing import T_NORMS
+from pymoo_fuzzy.fuzzy.memberships import Trapezoidal
 from pymoo_fuzzy.fuzzy.parsing import NUMBER, parse_number
-from pymoo_fuzzy.fuzzy.partitions import Corners
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ _RULE_LINE = re.compile(r"R\d+: ")
 _LIST_LINE = re.compile(r"List (\d+) is (.+)\.")
 # A rule names at most this many categories in a row.
 _MAX_NAMED = 5
+_ZERO_OR_ONE = {"0": Trapezoidal(full_to=0, ends=1), "1": Trapezoidal(starts=0, full_from=1)}
 
 RAMPS = "(a to b) means: not at all at a, fully at b, and in proportion in between."
 INTERVALS = "Matching is interval-valued, so these are the shapes before widening."
@@ -68,41 +69,31 @@ def list_lines(base: "KnowledgeBase") -> list[str]:
 
 def _label_lines(base: "KnowledgeBase") -> list[str]:
     """Return what the numeric conditions mean."""
-    lines = []
+    lines = [RAMPS] * any(condition.has_own_numbers for condition in base.conditions)
+    lines += [f"{base.describe(c)}: {meaning}." for c, meaning in label_meanings(base).items()]
+    return lines + [INTERVALS] * bool(base.curves)
+
+
+def label_meanings(base: "KnowledgeBase") -> dict[AnyCondition, str]:
+    """Return the shape in words of each condition whose own words do not give it."""
+    meanings = {}
     for condition in base.conditions:
-        corners = condition.corners(base.partitions[condition.feature])
-        if condition.has_own_numbers:
-            lines.append(RAMPS)
-        elif corners and not needs_no_line(base.describe(condition), corners):
-            lines.append(f"{base.describe(condition)}: {shape_text(corners)}.")
-    return list(dict.fromkeys(lines)) + ([INTERVALS] if base.curves else [])
+        shape = condition.membership(base.partitions[condition.feature])
+        is_plain = condition.has_own_numbers or _ZERO_OR_ONE.get(base.phrase(condition)) == shape
+        if not is_plain and shape.meaning():
+            meanings[condition] = shape.meaning()
+    return meanings
 
 
-def needs_no_line(words: str, corners: Corners) -> bool:
-    """Whether a condition is "is 0" or "is 1" on a column of those two values."""
-    return (words[-5:], corners) in ((" is 0", (-inf, -inf, 0, 1)), (" is 1", (0, 1, inf, inf)))
-
-
-def shape_text(corners: Corners) -> str:
-    """Return a trapezoid in words, with enough digits to tell its corners apart."""
-    finite = sorted({corner for corner in corners if isfinite(corner)})
-    slope = min((b - a for a, b in pairwise(finite)), default=0)
-    size = max(map(abs, finite))
-    digits = min(len(f"{size / slope:.0f}") + 3, 15) if slope else 15
-    a, b, c, d = (number_text(corner, digits) for corner in corners)
-    if not isfinite(corners[0]):
-        return f"fully up to {c}, not at all from {d}"
-    if not isfinite(corners[3]):
-        return f"not at all up to {a}, fully from {b}"
-    core = f"at {b}" if b == c else f"from {b} to {c}"
-    return f"fully {core}, not at all outside {a} to {d}"
+def _scoring_words(base: "KnowledgeBase") -> str:
+    joined, t_norm = base.aggregation.words(), function_name(base.t_norm)
+    return f"A class scores the {joined} of weight × firing ({t_norm}) over its rules"
 
 
 def reasoning_lines(base: "KnowledgeBase") -> list[str]:
     """Return how the rules combine into scores, risks and a decision."""
     names, target = [name_text(label) for label in base.classes], name_text(base.target)
-    joined = "sum" if base.reasoning == "additive" else "largest"
-    scores = f"A class scores the {joined} of weight × firing ({base.t_norm}) over its rules"
+    scores = _scoring_words(base)
     starts = ", ".join(f"{name}: {b:.4g}" for name, b in zip(names, base.baseline, strict=True))
     default = f"If no rule fires, {target} is {name_text(base.default_class)}"
     if base.log_odds:
@@ -110,7 +101,7 @@ def reasoning_lines(base: "KnowledgeBase") -> list[str]:
     else:
         lines = [f"{scores}.", f"{default}, and the votes are {starts}."]
     if base.risk:
-        source = "score" if base.log_odds else "share of the votes"
+        source = base.scale.risk_input_name
         terms = (
             f"{name}: {slope:.4g} × {source} {'-' if intercept < 0 else '+'} {abs(intercept):.4g}"
             for name, slope, intercept in zip(names, *base.risk[:2], strict=True)
@@ -177,16 +168,16 @@ def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
         found = re.search(start + ", ".join(f"{name}: {pattern}" for name in names), footer)
         return [parse_number(n.replace(" ", "")) for n in found.groups()] if found else []
 
-    style = re.search(r"A class scores the (sum|largest) of weight × firing \((\w+)\)", footer)
+    styles = product([like.t_norm, *T_NORMS], [like.reasoning, "additive", "winning"])
+    variants = (replace(like, t_norm=t_norm, reasoning=reasoning) for t_norm, reasoning in styles)
+    style = next((base for base in variants if _scoring_words(base) in footer), None)
     starts = for_each_class("starting from ", f"({NUMBER})")
     votes = for_each_class("the votes are ", f"({NUMBER})")
     if not style or not (starts or votes):
         raise ValueError(f"The text is not a printed model of the classes {list(like.classes)}.")
     base = replace(
-        like.with_rules(rule_lines(text)),
+        style.with_rules(rule_lines(text)),
         baseline=tuple(starts or votes),
-        t_norm=style[2],
-        reasoning="additive" if style[1] == "sum" else "winning",
         log_odds=bool(starts),
         curves={},
     )

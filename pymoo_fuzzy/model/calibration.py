@@ -3,11 +3,12 @@
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.decisions import RiskMap, risk_inputs, softmax
+from pymoo_fuzzy.fuzzy.decisions import RiskMap
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.logistic import Regression
 from pymoo_fuzzy.fuzzy.rounding import printed
 from pymoo_fuzzy.fuzzy.rules import Condition
+from pymoo_fuzzy.fuzzy.scales import softmax
 from pymoo_fuzzy.model.held_out_votes import held_out_votes
 
 # A ridge that holds the slopes where they are put.
@@ -33,7 +34,7 @@ def fit_risk(
         )
         # A trace of weight still places the intercepts if every row is silent.
         counts, defaults = np.where(is_silent, 0.01 * counts, counts), seen / seen.sum()
-    inputs = risk_inputs(probabilities, log_odds)
+    inputs = knowledge_base.scale.risk_inputs(probabilities)
     start = np.log(sizes / sizes.max()) if rows.class_weight == "balanced" else np.zeros(len(sizes))
     slope = _slope_for_new_rows(knowledge_base, inputs, rows, start) if log_odds else 1.0
     regression = Regression(rows.y, counts, _FIXED if log_odds else 0.1, centre=slope)

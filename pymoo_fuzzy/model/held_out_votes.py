@@ -19,14 +19,11 @@ def held_out_votes(base: KnowledgeBase, rows: TrainingSet) -> np.ndarray:
     remaining = (support - dissent).clip(0) / (support + dissent).clip(1e-300)
     weights = np.where(_made_by(base, rows, folds, own), 0, base.weights * remaining / penalised)
 
-    votes, winning = np.empty((len(base.classes), len(folds))), base.reasoning == "winning"
+    votes = np.empty((len(base.classes), len(folds)))
     for fold in range(_FOLDS):
         rules, part = (base.consequents, len(base.classes), weights[fold]), folds == fold
-        votes[:, part] = base.engine.scores(rows.values[part], *rules, winning=winning)[0]
-    if base.engine.logarithmic:
-        votes = np.exp(votes - np.nan_to_num(votes.max(axis=0), neginf=0))
-    votes[:, ~votes.any(axis=0)] = np.array(base.baseline)[:, None]
-    return (votes / votes.sum(axis=0)).T
+        votes[:, part] = base.engine.scores(rows.values[part], *rules, base.aggregation)
+    return base.scale.probabilities(votes, base.baseline, base.engine.logarithmic).T
 
 
 def _firing_shares(base: KnowledgeBase, rows: TrainingSet, folds: np.ndarray) -> np.ndarray:
@@ -38,7 +35,7 @@ def _firing_shares(base: KnowledgeBase, rows: TrainingSet, folds: np.ndarray) ->
     with np.errstate(divide="ignore", invalid="ignore"):
         for part, counts in [*parts, (is_repeated(rows), rows.counts - held)]:
             labelled = rows.values[part], rows.y[part], len(base.classes), counts[part]
-            totals = base.engine.totals(*labelled)[0]
+            totals = base.engine.totals(*labelled)
             totals = totals if base.engine.logarithmic else np.log(totals)
             own, totals[places] = totals[places], -np.inf
             logarithms.append((own, np.logaddexp.reduce(totals)))

@@ -1,6 +1,6 @@
 """A fitted state from the JSON values that `Writer` made of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +11,15 @@ from pymoo_fuzzy.data.one_hot import FLAG_LABELS, OneHot
 from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.memberships import SHAPES
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, NumericPartition, Partition
+from pymoo_fuzzy.fuzzy.reasonings import REASONINGS
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, Rule, Trapezoid, check_condition
 from pymoo_fuzzy.fuzzy.weights import Evidence
 from pymoo_fuzzy.limits import MAX_CLASSES, MAX_FEATURES
 from pymoo_fuzzy.model.assessment import Assessment
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import OperatingPoint
-from pymoo_fuzzy.model.writer import STYLE_FIELDS
 
 _CLASS_TYPES = {"str", "object", "bool", *(np.dtype(code).name for code in "bhilqBHILQefd")}
 _OPEN_CORNERS = (-np.inf, -np.inf, np.inf, np.inf)
@@ -47,7 +48,7 @@ class Reader:
         flags = [document[name] for name in ("from_frame", "has_names", "log_odds")]
         require(all(isinstance(flag, bool) for flag in flags), "a flag is not true or false")
         curves = {self.condition(c["condition"]): tuple(c["degrees"]) for c in document["curves"]}
-        style = {name: document[name] for name in STYLE_FIELDS}
+        style = {name: document[name] for name in ("target", "t_norm", "log_odds")}
         empty = KnowledgeBase(tuple(self.partitions), self.classes.tolist(), curves=curves, **style)
         others, objectives = document["other_models"], document["objectives"]
         require(type(point) is int and 0 <= point <= len(others), "point is not on the front")
@@ -87,6 +88,7 @@ class Reader:
             partitions=tuple(tuned.get(p.name, p) for p in self.partitions),
             rules=tuple(rules),
             baseline=tuple(_numbers(part, "baseline", count)),
+            reasoning=_registered(part["reasoning"], REASONINGS),
             means=means,
             risk=RiskMap(
                 tuple(_numbers(part, "risk_slopes", count).tolist()),
@@ -103,9 +105,9 @@ class Reader:
         evidence = Evidence(shares.T, _numbers(columns, "coverage", len(rules)))
         return Assessment(base, sizes, rows, evidence, float(_numbers(part, "balanced_accuracy")))
 
-    def feature(self, kind: str, trapezoids: Sequence[Any] = (), **fields: Any) -> Partition:
+    def feature(self, kind: str, shapes: Sequence[Any] = (), **fields: Any) -> Partition:
         if kind == "numeric":
-            return NumericPartition(**fields, trapezoids=tuple(map(_with_infinity, trapezoids)))
+            return NumericPartition(**fields, shapes=tuple(_registered(s, SHAPES) for s in shapes))
         require(kind == "categorical", f"the kind {kind!r} is unknown")
         return CategoricalPartition(**fields)
 
@@ -177,6 +179,13 @@ def _numbers(part: dict[str, Any], name: str, *shape: int) -> np.ndarray:
     valid = numbers.shape == shape and (np.abs(numbers) <= 1e300).all()
     require(valid, f"{name} must be finite numbers of the shape {shape}")
     return numbers
+
+
+def _registered(part: Any, kinds: Mapping[str, Any]) -> Any:
+    if isinstance(part, str):
+        return part
+    fields = dict(part)
+    return kinds[fields.pop("kind")](**fields)
 
 
 def _with_infinity(corners: Sequence[float | None]) -> Any:

@@ -1,20 +1,20 @@
 """A fitted state as plain JSON values. `Reader` mirrors `Writer`, method for method."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from math import isfinite
+from math import inf, isfinite
 from typing import Any
 
 import numpy as np
 
 from pymoo_fuzzy.callbacks import Run
+from pymoo_fuzzy.fuzzy.memberships import SHAPES
 from pymoo_fuzzy.fuzzy.partitions import Partition
+from pymoo_fuzzy.fuzzy.reasonings import REASONINGS
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Trapezoid
 from pymoo_fuzzy.model.assessment import Assessment
 from pymoo_fuzzy.model.fitted import Fitted
 
-#: The fields of a knowledge base that all models of a front share.
-STYLE_FIELDS = ("target", "t_norm", "reasoning", "log_odds")
 # Stands for the categories of a column that only a run's rejected rules name.
 _WITHHELD = "(not saved)"
 
@@ -35,7 +35,9 @@ class Writer:
         kind = fitted.classes.dtype
         others = fitted.models[: fitted.point] + fitted.models[fitted.point + 1 :]
         return {
-            **{name: getattr(base, name) for name in STYLE_FIELDS},
+            "target": base.target,
+            "t_norm": _name(base.t_norm, "t-norm"),
+            "log_odds": base.log_odds,
             "classes": list(base.classes),
             "class_type": "str" if kind.kind == "U" else kind.name,
             "class_sizes": fitted.model.class_sizes.tolist(),
@@ -84,6 +86,9 @@ class Writer:
                 for rule, coverage, shares in rows
             ],
             "baseline": base.baseline,
+            "reasoning": base.reasoning
+            if isinstance(base.reasoning, str)
+            else _registered(base.aggregation, REASONINGS),
             "means": [
                 {"condition": words, "mean": base.means[condition]}
                 for condition, words in written.items()
@@ -102,11 +107,11 @@ class Writer:
         }
 
     def feature(self, feature: int, partition: Partition) -> dict[str, Any]:
-        fields = {"kind": "numeric" if partition.numeric else "categorical", **asdict(partition)}
+        fields = {"kind": "numeric" if partition.numeric else "categorical", **vars(partition)}
         if feature in self.withheld:
             fields["labels"] = [_WITHHELD] if feature in self.in_runs else []
         if partition.numeric:
-            fields["trapezoids"] = [_without_infinity(shape) for shape in fields["trapezoids"]]
+            fields["shapes"] = [_registered(shape, SHAPES) for shape in partition.shapes]
         return fields
 
     def condition(self, condition: AnyCondition) -> list[Any]:
@@ -124,6 +129,21 @@ class Writer:
         ]
         fields = {**run._asdict(), "rules": rules}
         return {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in fields.items()}
+
+
+def _registered(part: Any, kinds: Mapping[str, type]) -> dict[str, Any]:
+    """Return a shape or a reasoning as its name and its fields. Infinite ones are their default."""
+    name = next((name for name, kind in kinds.items() if type(part) is kind), part)
+    finite = {key: value for key, value in vars(part).items() if value not in (inf, -inf)}
+    return {"kind": _name(name, "label or reasoning"), **finite}
+
+
+def _name(name: object, noun: str) -> str:
+    if not isinstance(name, str):
+        raise ValueError(
+            f"A model file holds no code, so it cannot hold the {noun} {name!r}. Use pickle."
+        )
+    return name
 
 
 def _without_infinity(corners: Sequence[float]) -> list[float | None]:

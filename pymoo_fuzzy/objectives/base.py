@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from pymoo_fuzzy._utils.text import function_name
+
 Objective = Callable[[Any], np.ndarray]
 
 
@@ -23,4 +25,4 @@ def evaluate(objectives: Sequence[Objective], population: Any, size: int) -> np.
 
 def name_of(objective: Objective) -> str:
     """Return the name under which an objective or a constraint is reported."""
-    return getattr(objective, "__name__", type(objective).__name__)
+    return function_name(objective)

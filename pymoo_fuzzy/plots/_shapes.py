@@ -11,9 +11,9 @@ from matplotlib.patches import Patch
 from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import label_bounds
+from pymoo_fuzzy.fuzzy.memberships.tabulated import curve_scale
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
-from pymoo_fuzzy.fuzzy.terms import curve_scale
 from pymoo_fuzzy.plots import _inputs
 from pymoo_fuzzy.plots._style import INK, MUTED, SMALL, Entry, wrapped
 
@@ -34,7 +34,7 @@ def draw_shapes(
     partition = cast(NumericPartition, base.partitions[feature])
     (low, high), kinds = ax.get_xlim(), set[str]()
     for condition, is_used in _shapes(base, feature).items():
-        knots, core = curve_scale(condition, partition)
+        knots, core = curve_scale(condition.membership(partition, False), partition.peaks)
         move = _full_at(condition, partition) - _full_at(condition, partition, tuned=False)
         x = np.array([*np.linspace(low, high, 400), *knots, *np.add(knots, move)])
         x = np.unique(np.clip(x, low, high))

@@ -55,7 +55,7 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
     ax.set_yticks(places, names)
     ax.axvline(0, color=_style.MUTED, linewidth=0.8)
     ax.margins(x=0.2)
-    unit = "log-odds" if base.log_odds else "lead in votes"
+    unit = base.scale.margin_name
     ax.set(ylim=(room.sum() + 0.3, -0.3), xlabel=f"Share of the {unit}, from the average row's")
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)

@@ -12,9 +12,9 @@ from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.memberships.tabulated import curve_scale
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
-from pymoo_fuzzy.fuzzy.terms import curve_scale
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import INK, SMALL, longest_line, wrapped
 
@@ -149,7 +149,13 @@ def _draw_strip(
     """Mark where, from low to high, numeric conditions hold fully."""
     if not partition.numeric or any(c.asks_if_missing for c in conditions):
         return
-    knots = sorted({knot for c in conditions for knot in curve_scale(c, partition)[0]})
+    knots = sorted(
+        {
+            knot
+            for c in conditions
+            for knot in curve_scale(c.membership(partition, False), partition.peaks)[0]
+        }
+    )
     cores = [corners[1:3] for c in conditions if (corners := c.corners(partition, False))]
     fills = [
         colour if all(low <= knot <= high for low, high in cores) else _style.tinted(colour, 0.3)

@@ -2,6 +2,7 @@
 
 from pymoo_fuzzy.problems.base import FuzzyProblem
 from pymoo_fuzzy.problems.pittsburgh import PittsburghProblem
+from pymoo_fuzzy.problems.reasoning_tuning import ReasoningTuningProblem
 from pymoo_fuzzy.problems.rule_generation import RuleGenerationProblem
 from pymoo_fuzzy.problems.rule_selection import RuleSelectionProblem
 from pymoo_fuzzy.problems.tuning import LateralTuningProblem, TuningProblem, WidthTuningProblem
@@ -10,6 +11,7 @@ __all__ = [
     "FuzzyProblem",
     "LateralTuningProblem",
     "PittsburghProblem",
+    "ReasoningTuningProblem",
     "RuleGenerationProblem",
     "RuleSelectionProblem",
     "TuningProblem",

@@ -9,6 +9,7 @@ from pymoo.core.operator import Operator
 
 from pymoo_fuzzy._utils.checks import check_integer, check_number, check_option
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
@@ -46,7 +47,7 @@ class PittsburghProblem(RuleSetProblem):
     rule_weight : {"log_odds", "penalised"}
         Log-odds that are fitted to each solution's rules together and add up; or each rule's
         penalised certainty factor, with the winning rule deciding.
-    t_norm : {"product", "minimum", "lukasiewicz"}
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
     michigan : float
         The share of children that take the Michigan step of `RuleSetMutation`.
     informed : bool
@@ -77,7 +78,7 @@ class PittsburghProblem(RuleSetProblem):
         max_conditions: int = 3,
         start: KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
-        t_norm: str = "product",
+        t_norm: TNorm = "product",
         michigan: float = 0.0,
         informed: bool = True,
         move_baseline: bool | None = None,

@@ -10,6 +10,7 @@ from pymoo.core.operator import Operator
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.firing import TNorm, padded
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import Marking, SoftMarking
@@ -27,7 +28,7 @@ from pymoo_fuzzy.problems.base import FuzzyProblem
 from pymoo_fuzzy.problems.chromosome import Chromosome
 from pymoo_fuzzy.search.growth import Growth
 from pymoo_fuzzy.search.monotonic import MonotonicCst
-from pymoo_fuzzy.search.step import Move, padded
+from pymoo_fuzzy.search.step import Move
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 # Worse than any real score, and finite, since algorithms normalise their objectives.
@@ -56,7 +57,7 @@ class RuleGenerationProblem(FuzzyProblem):
     ranges : bool
         Whether conditions may be more than one label: ramps if scores are log-odds, otherwise "at
         least" and "at most", and groups of categories.
-    t_norm : {"product", "minimum", "lukasiewicz"}
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
     rules : iterable of Rule or str
         Rules to start from. They are weighed like the others, and never dropped.
     monotonic_cst : mapping or sequence of {-1, 0, 1}, optional
@@ -82,7 +83,7 @@ class RuleGenerationProblem(FuzzyProblem):
         max_conditions: int = 3,
         max_rules: int | None = None,
         ranges: bool = True,
-        t_norm: str = "product",
+        t_norm: TNorm = "product",
         rules: Iterable[Rule | str] = (),
         monotonic_cst: MonotonicCst = None,
         scan: bool = True,

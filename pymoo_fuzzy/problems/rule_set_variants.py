@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from pymoo_fuzzy.data.loss import RIDGE
-from pymoo_fuzzy.fuzzy.decisions import softmax
+from pymoo_fuzzy.fuzzy.scales import softmax
 from pymoo_fuzzy.objectives import (
     Variants,
 )

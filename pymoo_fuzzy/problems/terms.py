@@ -11,7 +11,7 @@ from pymoo_fuzzy.data.loss import RIDGE
 from pymoo_fuzzy.data.rows import distinct_rows
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy import _firing_kernels as kernels
-from pymoo_fuzzy.fuzzy.degree_table import fire
+from pymoo_fuzzy.fuzzy.firing import T_NORMS, fire
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.logistic import Regression
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
@@ -66,8 +66,7 @@ class TermTable(ABC):
 
     def __init__(self, frame: KnowledgeBase, rows: TrainingSet) -> None:
         self.frame, self.rows = frame, rows
-        self.log_odds, self.winning = frame.log_odds, frame.reasoning == "winning"
-        self._t_norm = kernels.T_NORMS[frame.t_norm]
+        self.log_odds, self.winning = frame.log_odds, frame.aggregation.collect == kernels.MAXIMUM
 
     @abstractmethod
     def antecedent(self, term: int) -> tuple[AnyCondition, ...]:
@@ -123,8 +122,16 @@ class TermTable(ABC):
     def wins(self, rules: RuleArrays) -> np.ndarray:
         """Return the number of rows on which each rule has the largest firing × weight."""
         wins = np.zeros(rules.weights.shape)
-        kernels.count_wins(*self.locate(rules.terms), rules.weights, self._t_norm, wins)
+        degrees, terms, t_norm = self._for_kernels(rules.terms)
+        kernels.count_wins(degrees, terms, rules.weights, t_norm, wins)
         return wins
+
+    def _for_kernels(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
+        """Return degrees, rules and a t-norm's code. A function's firings stand for conditions."""
+        if callable(self.frame.t_norm):
+            firing, places = self._distinct_firing(terms)
+            return firing, places[:, :, None], kernels.PRODUCT
+        return *self.locate(terms), T_NORMS[self.frame.t_norm]
 
     def _distinct_firing(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Fire each rule of a population once. Return that, and each rule's row in it or -1."""
@@ -144,17 +151,20 @@ class TermTable(ABC):
         n_rows = len(self.rows.y)
         # With the largest baseline at 1, log-odds always name a class.
         starts = (rules.baselines - rules.baselines.max(axis=1, keepdims=True) + 1) * from_baseline
+        reasoning, n_classes = self.frame.aggregation, len(self.rows.classes)
+        if reasoning.collect is None:
+            firing, places = self._distinct_firing(rules.terms)
+            scores = np.empty((len(places), n_classes, n_rows))
+            for out, own, classes, weights in zip(scores, places, *rules[1:3], strict=True):
+                strengths = firing[own[own >= 0]] * weights[own >= 0, None]
+                out[:] = reasoning.class_scores(strengths, classes[own >= 0], n_classes)
+            scores += starts[:, :, None]
+            return np.where(scores.any(axis=1), scores.argmax(axis=1), -1).astype(np.int8), scores
         predictions = np.empty((len(rules.terms), n_rows), np.int8)
-        scores = np.empty((n_scored, len(self.rows.classes), n_rows))
-        kernels.predict(
-            *self.locate(rules.terms),
-            rules.classes,
-            rules.weights,
-            starts,
-            self._t_norm,
-            self.winning,
-            predictions,
-            scores,
+        scores = np.empty((n_scored, n_classes, n_rows))
+        degrees, terms, t_norm = self._for_kernels(rules.terms)
+        kernels.score_population(
+            degrees, terms, *rules[1:3], starts, t_norm, reasoning.collect, predictions, scores
         )
         return predictions, scores
 

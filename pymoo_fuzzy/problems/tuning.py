@@ -13,9 +13,9 @@ from pymoo_fuzzy import objectives as known
 from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy._utils.threads import parallel_map
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.degree_table import mean_degrees
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import WIDTH_STEP, IntervalMatching
-from pymoo_fuzzy.fuzzy.means import mean_degrees
 from pymoo_fuzzy.fuzzy.partitions import MAX_WIDTH
 from pymoo_fuzzy.operators import TuningSampling
 from pymoo_fuzzy.problems.base import FuzzyProblem
@@ -166,7 +166,8 @@ class LateralTuningProblem(TuningProblem):
         moves, means = self.genes.moves(genes), None
         if rows.has_unknown:
             real = self.rows.real.sample
-            means = mean_degrees(self.original, real.values, real.counts, moves)
+            keys = self.original.untuned_keys
+            means = mean_degrees(keys, real.values, real.counts, moves.swapaxes(0, 1)).T
         return self.original.moved_probabilities(rows.values, moves, means)
 
 

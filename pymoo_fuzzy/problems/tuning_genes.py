@@ -137,7 +137,7 @@ def _genes_of(
 def _label_gene(partition: NumericPartition, label: int, extent: tuple[float, float]) -> Gene:
     """An outer peak stays in the training range, so that values beyond it stay fully outer."""
     peak, step, origin = partition.peaks[label], partition.step(label), partition.shifts[label]
-    a, b, c, d = partition.corners((label,))
+    a, b, c, d = getattr(partition.membership((label,)), "corners", [inf] * 4)
     if (a == b and isfinite(a)) or (c == d and isfinite(d)):
         return Gene(origin, origin, origin, step)  # an expert's sharp limit, such as an age of 65
     down = (peak - extent[0]) / step if label == 0 else inf

@@ -7,7 +7,8 @@ from math import inf, isfinite
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.partitions import MIN_GAP, Corners
+from pymoo_fuzzy.fuzzy.memberships.trapezoid import Corners
+from pymoo_fuzzy.fuzzy.partitions import MIN_GAP
 from pymoo_fuzzy.fuzzy.rounding import roundest
 
 # A feature has 0.8 √m knots within these limits. More would only fit noise, and slow the scan.

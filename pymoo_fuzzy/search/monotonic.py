@@ -1,14 +1,12 @@
 """Which conditions keep the risk monotonic in a feature."""
 
 from collections.abc import Mapping, Sequence
-from math import inf
 
 import numpy as np
 
 from pymoo_fuzzy.data.tables import feature_indices
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition
 
 MonotonicCst = Mapping[str | int, int] | Sequence[int] | np.ndarray | None
 
@@ -32,7 +30,7 @@ def allowed_conditions(
         sign = signs.get(condition.feature)
         if not sign or condition.asks_if_missing:
             return True
-        direction = _direction(condition, start.partitions[condition.feature])
+        direction = condition.membership(start.partitions[condition.feature]).direction
         return direction == (sign if consequent == 1 else -sign)
 
     if not signs:
@@ -67,14 +65,3 @@ def _signs(monotonic_cst: MonotonicCst, start: KnowledgeBase) -> dict[int, int]:
             "pandas categoricals."
         )
     return signs
-
-
-def _direction(condition: AnyCondition, partition: Partition) -> int:
-    """Return 1 for a degree that never falls, -1 for one that never rises, and otherwise 0."""
-    if corners := condition.corners(partition):
-        return int(corners[3] == inf) - int(corners[0] == -inf)
-    labels = condition.labels if isinstance(condition, Condition) else ()
-    count = len(partition.labels)
-    return int(labels == tuple(range(count - len(labels), count))) - int(
-        labels == tuple(range(len(labels)))
-    )

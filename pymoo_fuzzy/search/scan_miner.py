@@ -6,6 +6,7 @@ import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.search.growth import grown, spread_over
@@ -25,12 +26,12 @@ class ScanMiner:
         The most conditions in a rule.
     n_singles : int
         How many features also offer their best single condition.
-    t_norm : {"product", "minimum", "lukasiewicz"}
+    t_norm : {"product", "minimum", "lukasiewicz"} or function
     """
 
     max_conditions: int = 3
     n_singles: int = 15
-    t_norm: str = "product"
+    t_norm: TNorm = "product"
 
     def __post_init__(self) -> None:
         check_integer("max_conditions", self.max_conditions, 1)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pymoo_fuzzy.fuzzy.firing import padded
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.logistic import refit_class
 from pymoo_fuzzy.fuzzy.rules import Rule
@@ -360,14 +361,6 @@ class Step:
     def _preference(self) -> np.ndarray:
         sizes = self.vocabulary.rows.real.class_sizes
         return np.where(np.arange(len(sizes)) == sizes.argmax(), 1, _RARE_CLASS_FIRST)
-
-
-def padded(rules: list[tuple[int, ...]], width: int = 1) -> np.ndarray:
-    """Return rules of any length as the rows of one array, filled up with -1."""
-    width = max(width, *map(len, rules), 1)
-    return np.array([rule + (-1,) * (width - len(rule)) for rule in rules], np.int64).reshape(
-        -1, width
-    )
 
 
 def without_idle_rules(knowledge_base: KnowledgeBase, n_kept: int) -> KnowledgeBase:

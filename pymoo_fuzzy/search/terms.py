@@ -75,14 +75,11 @@ def feature_terms(data: TrainingSet, feature: int, ranges: bool, ramps: bool) ->
         terms = no_terms(feature)
     elif not partition.numeric:
         terms = _category_terms(data, feature, ranges)
-    elif (
-        ramps
-        and not partition.trapezoids
-        and partition.labels == label_names(len(partition.labels))
-    ):
+    elif ramps and not partition.shapes and partition.labels == label_names(len(partition.labels)):
         terms = _ramp_terms(data, feature, partition)
     else:
-        named = [Condition(feature, each) for each in numeric_terms(len(partition.labels), ranges)]
+        label_sets = filter(partition.accepts, numeric_terms(len(partition.labels), ranges))
+        named = [Condition(feature, labels) for labels in label_sets]
         costs = np.full(len(named), log(len(partition.labels) - 1))
         terms = Terms(feature, np.empty((0, 4)), list(named), costs, len(named))
     is_telling = feature in data.informative_gaps

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from math import log
+from math import isfinite, log
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.degree_table import Key, fire
-from pymoo_fuzzy.fuzzy.memberships import slopes, trapezoid_degrees
+from pymoo_fuzzy.fuzzy.degree_table import Key
+from pymoo_fuzzy.fuzzy.firing import TNorm, fire
+from pymoo_fuzzy.fuzzy.memberships.trapezoid import trapezoid_degrees
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.search.terms import Terms, feature_terms, no_terms
 
@@ -143,7 +144,7 @@ class Vocabulary(Sequence[AnyCondition]):
         places = rows.degree_table.places([self._keys[term] for term in distinct])
         return np.array([-1, *places])[np.searchsorted(distinct, terms, "right")]
 
-    def firing(self, terms: np.ndarray, t_norm: str = "product") -> np.ndarray:
+    def firing(self, terms: np.ndarray, t_norm: TNorm = "product") -> np.ndarray:
         """Return rules × rows, for rows of terms that -1 pads. No term at all fires everywhere."""
         places = self.places(terms, self.rows)
         return fire(self.rows.degree_table.degrees, places, t_norm)
@@ -179,25 +180,19 @@ def _tabulate(terms: Terms, rows: TrainingSet) -> tuple[np.ndarray, np.ndarray]:
     """Return terms × knots of one feature, and each row's position among the knots."""
     partition, column = rows.partitions[terms.feature], rows.values[:, terms.feature]
     is_unknown = partition.unknown(column)
+    shapes = [condition.membership(partition) for condition in terms.named]
     if partition.numeric:
-        named = [corners for c in terms.named if (corners := c.corners(partition))]
-        # A vertical edge needs a knot on either side.
-        feet = [slopes(corners)[::2] for corners in named]
-        grid = np.unique(
-            np.concatenate([terms.corners.ravel(), np.ravel(named), np.ravel(feet), [0]])
+        knots = {knot for shape in shapes for knot in shape.knots(partition.peaks)}
+        grid = np.array(
+            sorted(filter(isfinite, knots.union(terms.corners.ravel().tolist()))) or [0.0]
         )
-        grid = grid[np.isfinite(grid)]
         positions = np.interp(column, grid, np.arange(len(grid), dtype=float))
     else:
         grid, positions = np.arange(len(partition.labels), dtype=float), column.copy()
-    table = np.zeros((len(terms.costs), len(grid) + 1))
-    a, b, c, d = terms.corners.T[:, :, None]
-    with np.errstate(invalid="ignore"):
-        rise, fall = np.nan_to_num(1 / (b - a), nan=1), np.nan_to_num(1 / (d - c), nan=1)
-    table[: len(a), :-1] = trapezoid_degrees(grid, a, rise, d, fall)
-    for row, condition in zip(table[len(a) :], terms.named, strict=True):
-        row[:-1] = condition.membership(partition).degrees(grid)
-        row[-1] = condition.asks_if_missing
+    table, n_ramps = np.zeros((len(terms.costs), len(grid) + 1)), len(terms.corners)
+    table[:n_ramps, :-1] = trapezoid_degrees(grid, terms.corners)
+    for row, shape, condition in zip(table[n_ramps:], shapes, terms.named, strict=True):
+        row[:-1], row[-1] = shape.degrees(grid), condition.asks_if_missing
     if is_unknown.any():
         positions[is_unknown] = len(grid)
         below = positions.astype(np.int64)

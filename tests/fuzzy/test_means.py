@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from pymoo_fuzzy.fuzzy.means import mean_degrees
 
 from pymoo_fuzzy import TrainingSet
-from pymoo_fuzzy.fuzzy.means import mean_degrees
 from tests import reference
 
 
