@@ -10,13 +10,13 @@ import pandas as pd
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.text import counted, name_text
 from pymoo_fuzzy.data.targets import class_index
-from pymoo_fuzzy.estimators.explanation_text import MAX_PRINTED_ROWS
-from pymoo_fuzzy.fuzzy.what_if import feature_position
-from pymoo_fuzzy.model.alternatives import Alternatives
-from pymoo_fuzzy.model.change_limits import Limit, checked_limit
-from pymoo_fuzzy.model.counterfactuals import Change, ChangeSearch, Option
 from pymoo_fuzzy.model.fitted import Fitted
-from pymoo_fuzzy.model.one_hot_alternatives import OneHotAlternatives
+from pymoo_fuzzy.review.alternatives import Alternatives
+from pymoo_fuzzy.review.change_limits import Limit, checked_limit
+from pymoo_fuzzy.review.counterfactuals import Change, ChangeSearch, Option
+from pymoo_fuzzy.review.explanation_text import MAX_PRINTED_ROWS
+from pymoo_fuzzy.review.one_hot_alternatives import OneHotAlternatives
+from pymoo_fuzzy.review.what_if import feature_position
 
 
 class Counterfactuals:

@@ -11,11 +11,11 @@ from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.largest import largest_positive
 from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.data.unknown import Finding, row_notes
-from pymoo_fuzzy.estimators import explanation_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.reasonings import Winning
-from pymoo_fuzzy.fuzzy.shares import Shares, feature_shares
 from pymoo_fuzzy.limits import MAX_FEATURES
+from pymoo_fuzzy.review import explanation_text
+from pymoo_fuzzy.review.shares import Shares, feature_shares
 
 # How many firings are held at once.
 _CHUNK_NUMBERS = 2_000_000

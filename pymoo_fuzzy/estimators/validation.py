@@ -12,16 +12,16 @@ from pymoo_fuzzy._utils.sections import Section, Sectioned
 from pymoo_fuzzy.data.numerals import to_integers_if_whole
 from pymoo_fuzzy.data.spelling import category_text
 from pymoo_fuzzy.data.weights import RowWeights
-from pymoo_fuzzy.estimators.validation_text import validation_sections
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.weights import Evidence, gather_evidence
 from pymoo_fuzzy.limits import MAX_GROUPS
-from pymoo_fuzzy.model import intervals
 from pymoo_fuzzy.model.assessment import Assessment
-from pymoo_fuzzy.model.drift import drift
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import positive_class
-from pymoo_fuzzy.model.performance import Outcomes
+from pymoo_fuzzy.review import intervals
+from pymoo_fuzzy.review.drift import drift
+from pymoo_fuzzy.review.performance import Outcomes
+from pymoo_fuzzy.review.validation_text import validation_sections
 
 # How many firings are held at once.
 _CHUNK_NUMBERS = 2_000_000

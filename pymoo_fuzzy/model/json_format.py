@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pymoo_fuzzy._utils.atomic import write_atomically
+from pymoo_fuzzy.fuzzy.rules import Trapezoid
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.reader import Reader, require
@@ -92,16 +93,31 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_version_2(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 counts weights as rows, and has no order of classes, few values or groups."""
+    """Version 2 counts weights as rows, and has only trapezoids and one reasoning for a front."""
+
+    def feature(part: dict[str, Any]) -> dict[str, Any]:
+        fields = {key: value for key, value in part.items() if key != "trapezoids"}
+        shapes = (zip(Trapezoid._fields[1:], c, strict=True) for c in part.get("trapezoids", ()))
+        named = [{"kind": "trapezoid"} | {k: v for k, v in s if v is not None} for s in shapes]
+        return fields | {"shapes": named} if named else fields
+
+    def model(part: dict[str, Any]) -> dict[str, Any]:
+        tuned = list(map(feature, part["tuned_features"]))
+        return part | {
+            "risk_defaults": [],
+            "reasoning": document["reasoning"],
+            "tuned_features": tuned,
+        }
+
     return {
-        **document,
+        **model(document),
+        "other_models": list(map(model, document["other_models"])),
+        "features": list(map(feature, document["features"])),
         "class_rows": document["class_sizes"],
         "class_order": list(range(len(document["classes"]))),
         "profiles": [{**profile, "values": []} for profile in document["profiles"]],
         "estimator": _without_old_settings(document["estimator"]),
         "one_hot": [],
-        "risk_defaults": [],
-        "other_models": [{**part, "risk_defaults": []} for part in document["other_models"]],
     }
 
 

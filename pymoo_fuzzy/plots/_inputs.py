@@ -14,8 +14,8 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
-from pymoo_fuzzy.fuzzy.what_if import feature_position
 from pymoo_fuzzy.plots import _style
+from pymoo_fuzzy.review.what_if import feature_position
 
 # A value is an outlier if it lies this many times the bulk's width beyond the bulk.
 _FENCE = 1.5

@@ -9,12 +9,12 @@ from matplotlib.axis import Axis
 from pymoo_fuzzy._utils.text import counted, number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.what_if import bends, probabilities_with
 from pymoo_fuzzy.limits import MAX_CATEGORIES
 from pymoo_fuzzy.model.operating_point import positive_class
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._inputs import Rows
 from pymoo_fuzzy.plots._style import FAINT, INK, MUTED, SMALL, wrapped
+from pymoo_fuzzy.review.what_if import bends, probabilities_with
 
 _MAX_ROWS, _MAX_FEATURES, _MAX_BARS = 300, 20, 20
 _PERCENTILES = np.linspace(1, 99, 21)

@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from pymoo_fuzzy.estimators import explanation_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
-from pymoo_fuzzy.estimators.validation_text import decision_in_words
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import SMALL, wrapped
+from pymoo_fuzzy.review import explanation_text
+from pymoo_fuzzy.review.validation_text import decision_in_words
 
 _MAX_FOR, _MAX_AGAINST = 7, 5
 

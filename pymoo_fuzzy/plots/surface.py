@@ -14,10 +14,10 @@ from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.what_if import probabilities_with
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._inputs import Rows
 from pymoo_fuzzy.plots._style import INK, SMALL, Entry, shortened, wrapped
+from pymoo_fuzzy.review.what_if import probabilities_with
 
 _CELLS, _MAX_CATEGORIES, _MAX_POINTS, _MAX_HELD_NAMES = 200, 15, 1500, 6
 _MARKERS = "o^sDvP<X>"

@@ -19,9 +19,9 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.constraint_text import constraint_sections
 from pymoo_fuzzy.estimators.stability import Stability
 from pymoo_fuzzy.estimators.validation import Validation
-from pymoo_fuzzy.estimators.validation_text import CALIBRATION, decision_in_words
 from pymoo_fuzzy.plots import _inputs
 from pymoo_fuzzy.report.pictures import draw, plot_calibration, search_pictures
+from pymoo_fuzzy.review.validation_text import CALIBRATION, decision_in_words
 
 _MAX_FEATURES_DRAWN = 6
 _MAX_SETTINGS_LETTERS = 5_000

@@ -8,8 +8,8 @@ from sklearn.datasets import load_wine
 from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, load_model
 from pymoo_fuzzy._utils.sections import figure_text
 from pymoo_fuzzy.data.weights import RowWeights
-from pymoo_fuzzy.model import intervals
-from pymoo_fuzzy.model.performance import Outcomes
+from pymoo_fuzzy.review import intervals
+from pymoo_fuzzy.review.performance import Outcomes
 from tests import tables
 
 X, y = tables.loans()

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from pymoo_fuzzy import TrainingSet
-from pymoo_fuzzy.fuzzy import shapley
 from pymoo_fuzzy.fuzzy.knowledge_base import REASONINGS, T_NORMS
 from pymoo_fuzzy.fuzzy.matching import IntervalMatching
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule
-from pymoo_fuzzy.fuzzy.shares import FeatureShares
+from pymoo_fuzzy.review import shapley
+from pymoo_fuzzy.review.shares import FeatureShares
 from tests import reference, tables
 
 JOIN = {

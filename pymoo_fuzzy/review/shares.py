@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from pymoo_fuzzy._utils.threads import row_chunks
-from pymoo_fuzzy.fuzzy import shapley
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, in_order
+from pymoo_fuzzy.review import shapley
 
 #: Under winning-rule reasoning, a class's coalitions are all tried if rules × coalitions is at
 #: most this.

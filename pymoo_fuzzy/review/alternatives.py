@@ -9,8 +9,8 @@ import numpy as np
 from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.what_if import bends
-from pymoo_fuzzy.model.change_limits import Limit
+from pymoo_fuzzy.review.change_limits import Limit
+from pymoo_fuzzy.review.what_if import bends
 
 # Between two corners, round values are at least this many, and fewer than ten times as many.
 _MIN_STEPS = 20

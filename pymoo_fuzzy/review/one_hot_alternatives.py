@@ -8,8 +8,8 @@ import numpy as np
 from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy.data.one_hot import OneHot
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.model.alternatives import JUMP, MAX_SAMPLE, TIE_BREAK
-from pymoo_fuzzy.model.change_limits import Limit
+from pymoo_fuzzy.review.alternatives import JUMP, MAX_SAMPLE, TIE_BREAK
+from pymoo_fuzzy.review.change_limits import Limit
 
 
 class OneHotAlternatives:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.what_if import probabilities_with
-from pymoo_fuzzy.model.alternatives import Alternatives
-from pymoo_fuzzy.model.one_hot_alternatives import OneHotAlternatives
+from pymoo_fuzzy.review.alternatives import Alternatives
+from pymoo_fuzzy.review.one_hot_alternatives import OneHotAlternatives
+from pymoo_fuzzy.review.what_if import probabilities_with
 
 #: Pairs are formed among this many features: those that alone move a row's probability most.
 MAX_PAIRED = 20

@@ -7,8 +7,8 @@ import pandas as pd
 from sklearn.metrics import roc_curve
 
 from pymoo_fuzzy.data.weights import RowWeights
-from pymoo_fuzzy.model import intervals
-from pymoo_fuzzy.model.intervals import Estimate
+from pymoo_fuzzy.review import intervals
+from pymoo_fuzzy.review.intervals import Estimate
 
 _DECILES = np.arange(1, 10) / 10
 _GAINS_AT = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75])
