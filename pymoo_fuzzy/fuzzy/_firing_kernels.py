@@ -124,7 +124,7 @@ def walk(
                 out[group, np.uint64(column)] = new
 
 
-@kernel(fastmath=True)
+@kernel()
 def score_population(
     degrees: np.ndarray,
     rules: np.ndarray,
@@ -141,22 +141,24 @@ def score_population(
     Scores begin at `starts`. They are kept if `all_scores` has room for them.
     """
     n_classes, n_rows = starts.shape[1], degrees.shape[1]
-    scores, buffers = np.empty((n_classes, _BLOCK), np.float32), np.empty((2, _BLOCK), np.float32)
+    scores, number = np.empty((n_classes, _BLOCK), degrees.dtype), degrees.dtype.type
+    buffers = np.empty((2, _BLOCK), degrees.dtype)
     for start in range(0, n_rows, _BLOCK):
         n = min(_BLOCK, n_rows - start)
         for solution in range(len(rules)):
             for k in range(n_classes):
-                score, first = scores[k], np.float32(starts[solution, k])
+                score, first = scores[k], number(starts[solution, k])
                 for i in range(n):
                     score[i] = first
             for r in range(rules.shape[1]):
                 if rules[solution, r, 0] < 0:
                     continue
-                score, weight = scores[classes[solution, r]], np.float32(weights[solution, r])
+                score, weight = scores[classes[solution, r]], number(weights[solution, r])
                 firing = _fire(degrees, rules[solution, r], t_norm, start, n, buffers)
                 for i in range(n):
                     vote = firing[i] * weight
-                    score[i] = max(score[i], vote) if collect == MAXIMUM else score[i] + vote
+                    larger = vote if vote > score[i] else score[i]
+                    score[i] = larger if collect == MAXIMUM else score[i] + vote
             best, predicted = buffers[0], predictions[solution, start:]
             for i in range(n):
                 best[i], predicted[i] = 0, -1
@@ -164,9 +166,11 @@ def score_population(
                 score = scores[k]
                 for i in range(n):
                     predicted[i] += np.int8(score[i] > best[i]) * np.int8(k - predicted[i])
-                    best[i] = max(best[i], score[i])
-                for i in range(n if len(all_scores) else 0):
-                    all_scores[solution, k, start + i] = score[i]
+                    best[i] = score[i] if score[i] > best[i] else best[i]
+                if len(all_scores):
+                    kept = all_scores[solution, k, start:]
+                    for i in range(n):
+                        kept[i] = score[i]
 
 
 @kernel()

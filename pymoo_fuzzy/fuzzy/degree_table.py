@@ -1,7 +1,7 @@
 """Conditions × rows: the degrees that every search, tuner and prediction reads."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -25,35 +25,29 @@ def tabulate(
     A gap or an unknown category takes its condition's entry in `means`, which has the first two
     axes. `moves` has them too, and then the four corners.
     """
-    for feature, places in groupby(range(len(keys)), lambda place: keys[place][0]):
-        column, is_unknown = values[:, feature].copy(), None
-        for place in places:
-            shape = keys[place][1]
-            if is_unknown is None:
-                is_unknown, gaps = _set_unknown_aside(column, shape)
-            if moves is None:
-                out[place] = shape.degrees(column)
-            else:
-                out[place] = shape.moved_degrees(column, moves[place])
-            if len(is_unknown):
-                out[place][:, is_unknown] = means[place, :, None]
-                if isinstance(shape, Missing):
-                    out[place][:, gaps] = 1
+    previous = None
+    for place, (feature, shape) in enumerate(keys):
+        if feature != previous:
+            previous, column = feature, values[:, feature].copy()
+            unknown, gaps = _set_unknown_aside(column, shape)
+        out[place] = (
+            shape.degrees(column) if moves is None else shape.moved_degrees(column, moves[place])
+        )
+        if unknown is not None:
+            out[place][:, unknown] = means[place, :, None]
+            if isinstance(shape, Missing):
+                out[place][:, gaps] = 1
 
 
-def _set_unknown_aside(column: np.ndarray, shape: Membership) -> tuple[np.ndarray, np.ndarray]:
-    """Put a known value in place of the unknown ones. Return their rows, and those of the gaps."""
+def _set_unknown_aside(column: np.ndarray, shape: Membership) -> tuple[Any, Any]:
+    """Put a known value in place of any unknown ones. Return their rows, and those of the gaps."""
     holds_codes = isinstance(shape, Categories) and shape.count > 0
-    is_known = column >= 0 if holds_codes else column == column
-    if is_known.all():
-        return _NO_ROWS, _NO_ROWS
-    unknown = np.flatnonzero(~is_known)
-    gaps = unknown[np.isnan(column[unknown])]
-    column[unknown] = column[is_known.argmax()] if len(unknown) < len(column) else 0
-    return unknown, gaps
-
-
-_NO_ROWS = np.empty(0, np.intp)
+    least = 0 if holds_codes else -np.inf
+    if np.minimum.reduce(column, initial=0) >= least:  # a gap makes the minimum NaN
+        return None, None
+    is_known, gaps = column >= least, np.flatnonzero(np.isnan(column))
+    column[~is_known] = column[is_known.argmax()] if is_known.any() else 0
+    return np.flatnonzero(~is_known), gaps
 
 
 def mean_degrees(

@@ -67,7 +67,7 @@ class Engine:
     ) -> np.ndarray:
         """Return classes × rows of aggregated firing × weight, in logarithms if `logarithmic`."""
         rules = classes, n_classes, weights, reasoning
-        holds_firing = not self._walks or reasoning.collect is None
+        holds_firing = reasoning.collect is None or callable(self.t_norm)
         return self._by_chunk(values, lambda table, _: self.scores_of(table, *rules), holds_firing)
 
     def scores_of(
@@ -81,6 +81,8 @@ class Engine:
         """Return the same from a table of degrees."""
         if self._walks and reasoning.collect is not None:
             return self._walk(degrees, reasoning.collect, classes, n_classes, weights)
+        if reasoning.collect is not None and not callable(self.t_norm):
+            return self._dense_scores(degrees, reasoning.collect, classes, n_classes, weights)
         strengths = fire(degrees, self.rules, self.t_norm)
         strengths *= weights[:, None]
         return self._as_stored(reasoning.class_scores(strengths, classes, n_classes))
@@ -137,6 +139,23 @@ class Engine:
             return fire(degrees, self.rules, self.t_norm)
         count = len(self.rules)
         return self._walk(degrees, kernels.SUM, np.arange(count), count, np.ones(count))
+
+    def _dense_scores(
+        self,
+        degrees: np.ndarray,
+        collect: int,
+        classes: np.ndarray,
+        n_classes: int,
+        weights: np.ndarray,
+    ) -> np.ndarray:
+        """Score the rules as a population of one."""
+        order, n_rows = self._order[0], degrees.shape[1]
+        rules = self.rules[None, order], classes[None, order], weights[None, order]
+        check_indices(classes, n_classes)
+        scores, starts = np.empty((1, n_classes, n_rows)), np.zeros((1, n_classes))
+        codes, predictions = (T_NORMS[str(self.t_norm)], collect), np.empty((1, n_rows), np.int8)
+        kernels.score_population(degrees, *rules, starts, *codes, predictions, scores)
+        return scores[0]
 
     def _as_stored(self, numbers: np.ndarray) -> np.ndarray:
         if not self.logarithmic:

@@ -182,10 +182,9 @@ def _tabulate(terms: Terms, rows: TrainingSet) -> tuple[np.ndarray, np.ndarray]:
     is_unknown = partition.unknown(column)
     shapes = [condition.membership(partition) for condition in terms.named]
     if partition.numeric:
-        knots = {knot for shape in shapes for knot in shape.knots(partition.peaks)}
-        grid = np.array(
-            sorted(filter(isfinite, knots.union(terms.corners.ravel().tolist()))) or [0.0]
-        )
+        # 0 is always a knot, so that no grid is empty.
+        knots = {0.0, *(knot for shape in shapes for knot in shape.knots(partition.peaks))}
+        grid = np.array(sorted(filter(isfinite, knots.union(terms.corners.ravel().tolist()))))
         positions = np.interp(column, grid, np.arange(len(grid), dtype=float))
     else:
         grid, positions = np.arange(len(partition.labels), dtype=float), column.copy()

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from pymoo_fuzzy.fuzzy.means import mean_degrees
 
 from pymoo_fuzzy import TrainingSet
+from pymoo_fuzzy.fuzzy.degree_table import mean_degrees
 from tests import reference
 
 
@@ -16,13 +16,15 @@ def test_means_equal_plain_numpy_to_three_digits(data):
         counted = ~np.isnan(data.values[:, condition.feature]) | condition.asks_if_missing
         degrees = reference.degree(base, condition, data.values)
         expected.append(float(f"{np.average(degrees, weights=counts * counted):.3g}"))
-    np.testing.assert_allclose(mean_degrees(base, data.values, counts)[0], expected, rtol=1e-12)
+    np.testing.assert_allclose(
+        mean_degrees(base.untuned_keys, data.values, counts)[:, 0], expected, rtol=1e-12
+    )
 
 
 def test_a_moved_ramp_has_the_mean_worked_by_hand():
     data = TrainingSet.from_table(pd.DataFrame({"x": [0, 2, 4, 6, np.nan]}), [0, 0, 1, 1, 1])
     base = data.knowledge_base(["IF x is high (0 to 4) THEN 1"])
-    means = mean_degrees(base, data.values, data.counts, moves=np.array([[0], [2.0]]))
+    means = mean_degrees(base.untuned_keys, data.values, data.counts, np.array([[[0], [2.0]]])).T
     assert means.tolist() == [[2.5 / 4], [1.5 / 4]]
 
 

@@ -7,10 +7,10 @@ from pymoo_fuzzy.fuzzy.partitions import NumericPartition
 
 def test_a_shift_moves_the_whole_label_by_a_share_of_the_nearest_gap():
     partition = NumericPartition("x", ("a", "b", "c"), (0, 10, 40), shifts=(0.2, -0.5, 0.1))
-    assert partition.corners((0,)) == (-inf, -inf, 2, 12)
-    assert partition.corners((1,)) == (-5, 5, 5, 35)
-    assert partition.corners((1, 2)) == (-5, 5, inf, inf)
-    assert partition.corners((2,)) == (13, 43, inf, inf)
+    assert partition.membership((0,)).corners == (-inf, -inf, 2, 12)
+    assert partition.membership((1,)).corners == (-5, 5, 5, 35)
+    assert partition.membership((1, 2)).corners == (-5, 5, inf, inf)
+    assert partition.membership((2,)).corners == (13, 43, inf, inf)
 
 
 @pytest.mark.parametrize(

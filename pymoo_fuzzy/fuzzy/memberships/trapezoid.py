@@ -103,7 +103,7 @@ def checked_trapezoid(corners: Sequence[float], name: str) -> Trapezoidal:
 def trapezoid_degrees(values: np.ndarray, corners: np.ndarray) -> np.ndarray:
     """Return trapezoids × values, for corners of shape (n_trapezoids, 4)."""
     degrees = np.empty((len(corners), len(values)))
-    _fill(np.require(values, float, ["C", "W"]), np.ascontiguousarray(corners), degrees)
+    _fill(np.ascontiguousarray(values, float), np.ascontiguousarray(corners), degrees)
     return degrees
 
 
