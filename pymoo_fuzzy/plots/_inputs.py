@@ -1,7 +1,6 @@
 """Check what a plot is given, and decide what part of it to show."""
 
 from collections.abc import Iterable
-from math import isfinite
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -12,13 +11,15 @@ from pymoo_fuzzy.data import targets
 from pymoo_fuzzy.data.weights import checked_weights
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.partitions import NumericPartition
+from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
 from pymoo_fuzzy.plots import _style
 from pymoo_fuzzy.review.what_if import feature_position
 
 # A value is an outlier if it lies this many times the bulk's width beyond the bulk.
 _FENCE = 1.5
+# A shape is flat where it rises by less than this share of its largest rise between two knots.
+_FLAT = 0.1
 
 
 class Rows(NamedTuple):
@@ -95,26 +96,37 @@ def conditions_on(base: KnowledgeBase, feature: int) -> list[AnyCondition]:
     return [condition for condition in base.conditions if condition.feature == feature]
 
 
-def unused_labels(base: KnowledgeBase, feature: int) -> list[AnyCondition]:
-    """Return a numeric feature's other labels; none if its conditions have their own numbers."""
+def asks_if_missing(base: KnowledgeBase, feature: int) -> bool:
+    """Return whether a rule asks if the feature is missing."""
+    return any(condition.asks_if_missing for condition in conditions_on(base, feature))
+
+
+def drawn_conditions(base: KnowledgeBase, feature: int) -> list[AnyCondition]:
+    """Return a numeric feature's conditions, and its other labels unless all of those are ramps."""
     partition = cast(NumericPartition, base.partitions[feature])
     used = [c for c in conditions_on(base, feature) if not c.asks_if_missing]
     if used and all(c.has_own_numbers for c in used):
-        return []
+        return used
     anchors = {c.anchor(partition) for c in used if not c.has_own_numbers}
-    return [Condition(feature, (k,)) for k in range(len(partition.labels)) if k not in anchors]
+    return used + [
+        Condition(feature, (k,)) for k in range(len(partition.labels)) if k not in anchors
+    ]
+
+
+def slope_knots(condition: AnyCondition, partition: Partition) -> np.ndarray:
+    """Return a condition's knots, without those in its flat tails."""
+    shape = condition.membership(partition)
+    knots = np.array(shape.knots(partition.peaks))
+    rises = np.abs(np.diff(shape.degrees(knots)))
+    slopes = np.flatnonzero(rises >= _FLAT * rises.max())
+    return knots[slopes[0] : slopes[-1] + 2]
 
 
 def numeric_view(base: KnowledgeBase, feature: int, rows: Rows) -> tuple[float, float]:
-    """Return axis limits that hold the rows and the conditions' corners, but no far outliers."""
+    """Return axis limits that hold the rows and the conditions' slopes, but no far outliers."""
     column = rows.values[:, feature]
     partition, known = base.partitions[feature], ~np.isnan(column)
-    ends = [
-        corner
-        for condition in [*conditions_on(base, feature), *unused_labels(base, feature)]
-        for corner in condition.corners(partition) or ()
-        if isfinite(corner)
-    ]
+    knots = [slope_knots(condition, partition) for condition in drawn_conditions(base, feature)]
     column, groups = column[known], rows.y[known]
     # Each class has its own bulk, because a rare class often lies in the others' tail.
     bulk = [
@@ -124,7 +136,7 @@ def numeric_view(base: KnowledgeBase, feature: int, rows: Rows) -> tuple[float, 
     ]
     if len(set(bulk)) < 2:
         bulk += _bulk(np.unique(column)) if len(column) else []
-    points = np.concatenate([column, ends])
+    points = np.concatenate([column, *knots])
     if len(set(bulk)) > 1:
         reach = _FENCE * (max(bulk) - min(bulk))
         points = points[(points >= min(bulk) - reach) & (points <= max(bulk) + reach)]

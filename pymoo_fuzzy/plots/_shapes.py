@@ -1,6 +1,5 @@
 """Draw and name the conditions and labels of a numeric feature."""
 
-from math import isfinite
 from typing import Any, cast
 
 import numpy as np
@@ -11,9 +10,10 @@ from matplotlib.patches import Patch
 from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.matching import label_bounds
+from pymoo_fuzzy.fuzzy.memberships import Trapezoidal
 from pymoo_fuzzy.fuzzy.memberships.tabulated import curve_scale
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
+from pymoo_fuzzy.fuzzy.rules import AnyCondition
 from pymoo_fuzzy.plots import _inputs
 from pymoo_fuzzy.plots._style import INK, MUTED, SMALL, Entry, wrapped
 
@@ -33,25 +33,20 @@ def draw_shapes(
     """Draw each shape across `ax`, with a band if the intervals' construction is known."""
     partition = cast(NumericPartition, base.partitions[feature])
     (low, high), kinds = ax.get_xlim(), set[str]()
-    for condition, is_used in _shapes(base, feature).items():
-        knots, core = curve_scale(condition.membership(partition, False), partition.peaks)
-        move = _full_at(condition, partition) - _full_at(condition, partition, tuned=False)
-        x = np.array([*np.linspace(low, high, 400), *knots, *np.add(knots, move)])
-        x = np.unique(np.clip(x, low, high))
-        before, after = (np.interp(x - by, knots, np.arange(len(knots))) for by in (0, move))
-        curves = {"used by a rule" if is_used else "not used": label_bounds(after, core, 0)[0]}
-        if move:
-            curves["before tuning"] = label_bounds(before, core, 0)[0]
+    for condition in _inputs.drawn_conditions(base, feature):
+        shape, untuned = condition.membership(partition), condition.membership(partition, False)
+        knots = [*shape.knots(partition.peaks), *untuned.knots(partition.peaks)]
+        x = np.union1d(np.linspace(low, high, 400), np.clip(knots, low, high))
+        shapes = {"used by a rule" if condition in base.conditions else "not used": shape}
+        if condition.move(partition):
+            shapes["before tuning"] = untuned
         if condition in base.curves:
-            rows = np.zeros((len(x), len(base.partitions)))
-            rows[:, feature] = x
-            curves["matching degree"] = base.with_rules([Rule((condition,), 0)]).firing(rows)[0]
-        for kind, degrees in curves.items():
-            ax.plot(x, degrees, label=kind, **_LINES[kind])
-        kinds |= curves.keys()
-        if construction:
-            width = partition.widths[condition.anchor(partition)]
-            ax.fill_between(x, *label_bounds(after, core, width, construction), **_BAND)
+            shapes["matching degree"] = base.key(condition)[1]
+        for kind, drawn in shapes.items():
+            ax.plot(x, drawn.degrees(x), label=kind, **_LINES[kind])
+        kinds |= shapes.keys()
+        if construction and isinstance(shape, Trapezoidal):  # no other shape can be widened
+            ax.fill_between(x, *_interval_bounds(condition, partition, x, construction), **_BAND)
     legend: list[Entry] = [(Line2D([], [], **_LINES[k]), k) for k in _LINES if k in kinds]
     return legend + ([(Patch(**_BAND), "interval")] if construction else [])
 
@@ -61,8 +56,12 @@ def name_shapes(ax: Axes, base: KnowledgeBase, feature: int) -> list[str]:
     partition = cast(NumericPartition, base.partitions[feature])
     low, high = ax.get_xlim()
     marks = sorted(
-        (_full_at(condition, partition), condition.describe(partition), is_used)
-        for condition, is_used in _shapes(base, feature).items()
+        (
+            _full_at(condition, partition),
+            condition.describe(partition),
+            condition in base.conditions,
+        )
+        for condition in _inputs.drawn_conditions(base, feature)
     )
     shown = [mark for mark in marks if low <= mark[0] <= high]
     level = len(shown) <= _MAX_LEVEL_NAMES
@@ -89,16 +88,20 @@ def name_shapes(ax: Axes, base: KnowledgeBase, feature: int) -> list[str]:
     return [f"Peaks beyond the axis: {', '.join(far)}."] if far else []
 
 
-def _shapes(base: KnowledgeBase, feature: int) -> dict[AnyCondition, bool]:
-    """Return the conditions to draw, each with whether a rule uses it."""
-    used = {c: True for c in _inputs.conditions_on(base, feature) if not c.asks_if_missing}
-    return used | dict.fromkeys(_inputs.unused_labels(base, feature), False)
+def _interval_bounds(
+    condition: AnyCondition, partition: NumericPartition, x: np.ndarray, construction: str
+) -> tuple[np.ndarray, np.ndarray]:
+    knots, core = curve_scale(condition.membership(partition, False), partition.peaks)
+    positions = np.interp(x - condition.move(partition), knots, np.arange(len(knots)))
+    width = partition.widths[condition.anchor(partition)]
+    return label_bounds(positions, core, width, construction)
 
 
-def _full_at(condition: AnyCondition, partition: NumericPartition, tuned: bool = True) -> float:
-    """Return the middle of where a condition holds fully, or the inner end if that is endless."""
-    corners = condition.corners(partition, tuned) or ()
-    return float(np.mean([corner for corner in corners[1:3] if isfinite(corner)]))
+def _full_at(condition: AnyCondition, partition: NumericPartition) -> float:
+    """Return the middle of where a condition holds best, or the inner end if that is endless."""
+    knots = _inputs.slope_knots(condition, partition)
+    degrees = condition.membership(partition).degrees(knots)
+    return float(knots[degrees == degrees.max()].mean())
 
 
 def _spread(places: np.ndarray) -> np.ndarray:

@@ -181,7 +181,7 @@ def _effect(
     else:
         codes = _inputs.shown_categories(base, feature, rows, max_categories)
         points, names = [float(code) for code in codes], [partition.labels[code] for code in codes]
-    if not points or any(c.asks_if_missing for c in _inputs.conditions_on(base, feature)):
+    if not points or _inputs.asks_if_missing(base, feature):
         points, names = [*points, np.nan], [*names, "(missing)"]
     settings, sample = np.array(points, float), _sample(rows)
     risks = base.risks(probabilities_with(base, sample.values, [feature], settings))

@@ -59,7 +59,7 @@ def plot_labels(
         raise ValueError(f"{'sample_weight' if y is None else 'y'} was given without X.")
     groups = _groups(model, rows.y, by_class=y is not None)
     partition = base.partitions[index]
-    asks_if_missing = any(c.asks_if_missing for c in _inputs.conditions_on(base, index))
+    asks_if_missing = _inputs.asks_if_missing(base, index)
     legend: list[Entry] = [(Patch(color=colour, alpha=0.7), name) for name, colour, _ in groups]
     if not partition.numeric:
         height = 1.6 + 0.3 * min(len(partition.labels), _MAX_CATEGORIES)

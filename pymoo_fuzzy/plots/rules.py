@@ -12,7 +12,6 @@ from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.memberships.tabulated import curve_scale
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
 from pymoo_fuzzy.plots import _inputs, _style
@@ -24,6 +23,8 @@ _LETTERS_PER_INCH = 15
 # Columns widen until each cell's words fit on two lines, but hold no more letters than this.
 _MAX_LETTERS = 15
 _MAX_CELL_LINES = 6
+# A strip of more boxes than this is drawn without lines between them.
+_MAX_SEPARATE_BOXES = 16
 
 
 def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
@@ -146,22 +147,15 @@ def _cell_text(words: str, letters: int) -> str:
 def _draw_strip(
     ax: Axes, cell: Rectangle, partition: Partition, conditions: list[AnyCondition], colour: Any
 ) -> None:
-    """Mark where, from low to high, numeric conditions hold fully."""
+    """Shade a strip, from low to high, by how far numeric conditions hold."""
     if not partition.numeric or any(c.asks_if_missing for c in conditions):
         return
-    knots = sorted(
-        {
-            knot
-            for c in conditions
-            for knot in curve_scale(c.membership(partition, False), partition.peaks)[0]
-        }
-    )
-    cores = [corners[1:3] for c in conditions if (corners := c.corners(partition, False))]
-    fills = [
-        colour if all(low <= knot <= high for low, high in cores) else _style.tinted(colour, 0.3)
-        for knot in knots
-    ]
+    shapes = [condition.membership(partition, tuned=False) for condition in conditions]
+    knots = np.union1d(partition.peaks, np.concatenate([s.knots(partition.peaks) for s in shapes]))
+    degrees = np.min([shape.degrees(knots) for shape in shapes], axis=0)
+    fills = _style.tinted(colour, 0.3 + 0.7 * degrees[:, None])
+    edges = "white" if len(knots) <= _MAX_SEPARATE_BOXES else "face"
     step = cell.get_width() / len(knots)
     boxes = [(cell.get_x() + step * position, step) for position in range(len(knots))]
     bottom = cell.get_y() + cell.get_height() - 0.45
-    ax.broken_barh(boxes, (bottom, 0.45), facecolors=fills, edgecolor="white", linewidth=0.5)
+    ax.broken_barh(boxes, (bottom, 0.45), facecolors=fills, edgecolor=edges, linewidth=0.5)

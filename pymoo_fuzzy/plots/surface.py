@@ -1,6 +1,7 @@
 """The predicted class over two features."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from scipy.ndimage import distance_transform_edt
 
-from pymoo_fuzzy._utils.text import number_text
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
@@ -20,6 +20,8 @@ from pymoo_fuzzy.plots._style import INK, SMALL, Entry, shortened, wrapped
 from pymoo_fuzzy.review.what_if import probabilities_with
 
 _CELLS, _MAX_CATEGORIES, _MAX_POINTS, _MAX_HELD_NAMES = 200, 15, 1500, 6
+# The default axes are sought among so many features, with about so many cells along each.
+_MAX_CANDIDATES, _COARSE_CELLS = 8, 10
 _MARKERS = "o^sDvP<X>"
 
 
@@ -52,7 +54,7 @@ def plot_surface(
     X, y
         The rows that set the axes and the held values. With `y`, up to 1,500 of them are drawn.
     features : two names or positions, optional
-        By default, the two whose rules have the most weight × coverage.
+        By default, the two over which the decision changes most.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
     sample_weight : array-like of shape (n_samples,), optional
@@ -64,23 +66,26 @@ def plot_surface(
     """
     base = _inputs.knowledge_base(model)
     ranked = _inputs.ranked_features(base, _inputs.rule_strengths(model))
-    pair = _pair(base, ranked, features)
-    rows = _inputs.rows(model, X, y, sample_weight, {*pair, *ranked})
-    held = {f: _typical(base, f, rows) for f in ranked if f not in pair}
+    candidates = _candidates(base, ranked, features)
+    rows = _inputs.rows(model, X, y, sample_weight, {*candidates, *ranked})
+    typical = np.zeros(len(base.partitions))
+    typical[ranked] = [_typical(base, feature, rows) for feature in ranked]
     rng = np.random.default_rng(0)
-    across, up = (_side(base, f, rows, rng) for f in pair)
-    probabilities = _probabilities(base, held, pair, across, up)
+    sides = {feature: _side(base, feature, rows, rng) for feature in candidates}
+    pair = max(combinations(sides, 2), key=lambda pair: _change(base, typical, pair, sides))
+    across, up = (sides[feature] for feature in pair)
+    probabilities = _probabilities(base, typical, pair, across.cells, up.cells)
 
     ax = _style.prepare(ax, 7.4 + 1.2 * bool(up.names), 5.6 + 0.6 * bool(across.names))
     colours = _inputs.class_colours(model)
-    best = base.decide(probabilities.reshape(-1, len(colours))).reshape(probabilities.shape[:2])
+    best = base.decide(probabilities).reshape(len(up.cells), len(across.cells))
     chance = 1 / len(base.classes)
-    lead = np.take_along_axis(probabilities, best[..., None], axis=2) - chance
+    lead = probabilities[np.arange(best.size), best.ravel()].reshape(*best.shape, 1) - chance
     depth = 0.14 + 0.32 * np.maximum(lead, 0) / (1 - chance)
     ax.pcolormesh(across.edges, up.edges, _style.tinted(colours[best], depth), rasterized=True)
     if len(base.classes) > len(_style.PALETTE):
         _name_regions(ax, base, best, across, up)
-    notes = [_held_note(base, held)]
+    notes = [_held_note(base, {f: typical[f] for f in ranked if f not in pair})]
     if y is not None:
         notes.append(_draw_rows(ax, across, up, rows, colours, rng))
     for axis, side, feature in ((ax.xaxis, across, pair[0]), (ax.yaxis, up, pair[1])):
@@ -95,15 +100,16 @@ def plot_surface(
     return _style.finish(ax, f"Predicted {base.target}", notes, legend)
 
 
-def _pair(
+def _candidates(
     base: KnowledgeBase, ranked: list[int], features: Sequence[str | int] | None
 ) -> list[int]:
+    """Return the features that the axes are chosen from: the given two, or the strongest."""
     if features is None:
-        candidates = dict.fromkeys([*ranked, *range(len(base.partitions))])
-        pair = [feature for feature in candidates if base.partitions[feature].labels][:2]
-        if len(pair) < 2:
+        by_strength = dict.fromkeys([*ranked, *range(len(base.partitions))])
+        labelled = [feature for feature in by_strength if base.partitions[feature].labels]
+        if len(labelled) < 2:
             raise ValueError("A surface needs two features with labels; use plot_labels for one.")
-        return pair
+        return labelled[: np.clip(len(ranked), 2, _MAX_CANDIDATES)]
     pair = [_inputs.feature_index(base, f) for f in features] if np.ndim(features) == 1 else []
     if len(pair) != 2 or pair[0] == pair[1]:
         raise ValueError(f"features must be two different features; got {features!r}.")
@@ -135,15 +141,21 @@ def _side(base: KnowledgeBase, feature: int, rows: Rows, rng: np.random.Generato
 
 
 def _probabilities(
-    base: KnowledgeBase, held: dict[int, float], pair: list[int], across: _Side, up: _Side
+    base: KnowledgeBase, row: np.ndarray, pair: Sequence[int], across: np.ndarray, up: np.ndarray
 ) -> np.ndarray:
-    """Return the cells up × the cells across × classes."""
-    typical = np.zeros(len(base.partitions))
-    typical[list(held)] = list(held.values())
-    points = np.stack(np.meshgrid(across.cells, up.cells), axis=2).reshape(-1, 2)
-    return probabilities_with(base, typical[None], pair, points).reshape(
-        len(up.cells), len(across.cells), -1
-    )
+    """Return cells × classes, for a row whose pair of features runs over a grid."""
+    return probabilities_with(base, row[None], list(pair), np.dstack(np.meshgrid(across, up)))
+
+
+def _change(
+    base: KnowledgeBase, row: np.ndarray, pair: Sequence[int], sides: dict[int, _Side]
+) -> tuple[float, float]:
+    """Return the share of cells outside the commonest decision, and how far probabilities vary."""
+    cells = (sides[feature].cells for feature in pair)
+    coarse = (values[:: max(len(values) // _COARSE_CELLS, 1)] for values in cells)
+    probabilities = _probabilities(base, row, pair, *coarse)
+    shares = np.bincount(base.decide(probabilities)) / len(probabilities)
+    return 1 - shares.max(), probabilities.std(axis=0).sum()
 
 
 def _draw_rows(
@@ -201,12 +213,7 @@ def _held_note(base: KnowledgeBase, held: dict[int, float]) -> str:
     parts = []
     for feature, value in list(held.items())[:_MAX_HELD_NAMES]:
         partition = base.partitions[feature]
-        if np.isnan(value):
-            shown = "missing"
-        elif partition.numeric:
-            shown = number_text(value, 6)
-        else:
-            shown = partition.labels[int(value)] if value >= 0 else "an unseen category"
+        shown = partition.cell_text(value)
         parts.append(f"{shortened(partition.name, 100)} = {shortened(shown, 40)}")
     if more := len(held) - len(parts):
         parts.append(f"and {more:,} more at their median or commonest value")

@@ -37,7 +37,7 @@ def test_ramps_and_bands_are_drawn_with_their_own_numbers_and_no_labels(written,
 
 def test_an_experts_trapezoids_replace_the_triangles(written, ax):
     shapes = (-np.inf, -np.inf, 1, 2), (1, 3, 7, 8), (9, 10, np.inf, np.inf)
-    expert = NumericPartition("a_b%", ("Low", "Medium", "High"), (0, 5, 10), trapezoids=shapes)
+    expert = NumericPartition("a_b%", ("Low", "Medium", "High"), (0, 5, 10), shapes=shapes)
     model = written(
         ["IF a_b% is Medium THEN _bad"],
         lambda base: replace(base, partitions=(expert, *base.partitions[1:])),

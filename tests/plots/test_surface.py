@@ -69,3 +69,14 @@ def test_anything_but_two_features_is_refused(written, table):
             plot_surface(written(), table[0], features=features)
     with pytest.raises(ValueError, match="needs two features"):
         plot_surface(ChiClassifier().fit([[0], [1]], [0, 1]), [[0]])
+
+
+def test_the_default_axes_are_those_on_which_the_decision_changes(written, table, ax):
+    rules = [
+        "IF <b> is _hidden THEN $ok$ (weight 2)",
+        "IF =1+1 is at least Medium THEN $ok$ (weight 2)",
+        "IF a_b% is high (9 to 10) THEN _bad (weight 9)",
+    ]
+    _, is_red = cells(plot_surface(written(rules), table[0], ax=ax))
+    assert 0 < is_red.mean() < 1
+    assert "a_b%" in (ax.get_xlabel(), ax.get_ylabel())
