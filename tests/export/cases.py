@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, TrainingSet
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, Labels, TrainingSet
 from pymoo_fuzzy.fuzzy.decisions import Threshold
 from pymoo_fuzzy.fuzzy.rules import Condition, Rule, Trapezoid
 from tests.tables import loans
@@ -124,6 +124,17 @@ def shifted_curves():
     return with_base(model, partitions=tuple(partitions)), X
 
 
+def gaussians(estimator):
+    """Shifted labels, on rows that also lie on a peak, beside it and far from it."""
+    model, X = learned(estimator, 300)
+    partitions = list(model.knowledge_base_.partitions)
+    for feature, p in enumerate(partitions):
+        if p.numeric and p.shapes:
+            partitions[feature] = replace(p, shifts=(0.2, 0, -0.1))
+            X[p.name] = [p.peaks[1], p.peaks[1] + 1e-12, 1e299, -1e299, *X[p.name][4:]]
+    return with_base(model, partitions=tuple(partitions)), X
+
+
 def chi(n_rows, n_features, n_classes=3, log_odds=False, **options):
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.random((n_rows, n_features))).add_prefix("f")
@@ -173,6 +184,7 @@ def no_rules():
     return given(X, y, []), X[:5]
 
 
+_GAUSSIAN = Labels(3, shape="gaussian")
 _STYLES = product(["product", "minimum", "lukasiewicz"], ["additive", "winning"], [True, False])
 CASES = {
     **{"-".join(map(str, style)): partial(reasoning, *style) for style in _STYLES},
@@ -195,6 +207,8 @@ CASES = {
     "default": lambda: learned(FuzzyRuleClassifier(random_state=0), 300),
     "chi": lambda: learned(ChiClassifier()),
     "interval": lambda: learned(IntervalClassifier()),
+    "gaussians": partial(gaussians, FuzzyRuleClassifier(labels=_GAUSSIAN, random_state=0)),
+    "gaussian votes": partial(gaussians, ChiClassifier(_GAUSSIAN)),
     "shifted curves": shifted_curves,
     "many rules": partial(chi, 400, 9, reasoning="additive", rule_weight="none"),
     "many classes": partial(chi, 70, 4, n_classes=35, rule_weight="certainty"),

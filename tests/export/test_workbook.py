@@ -17,6 +17,8 @@ CASES = [
     "numbers as booleans",
     "numbers as text",
     "many letters",
+    "gaussians",
+    "gaussian votes",
     "shifted curves",
     "many classes",
     "underflow",
