@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable, Mapping
 
+from pymoo_fuzzy._utils.atomic import write_atomically
 from pymoo_fuzzy.estimators.predictor import Predictor
 from pymoo_fuzzy.export.sql import to_sql
-from pymoo_fuzzy.model.json_format import write_model
+from pymoo_fuzzy.model.json_format import model_json
 
 
 class ExportMixin(Predictor):
@@ -13,7 +14,7 @@ class ExportMixin(Predictor):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, whole or not at all. `load_model` reads it."""
-        write_model(path, self, self._state())
+        write_atomically(path, model_json(self, self._state()))
 
     def to_sql(
         self,

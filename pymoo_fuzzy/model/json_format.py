@@ -9,7 +9,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pymoo_fuzzy._utils.atomic import write_atomically
 from pymoo_fuzzy.fuzzy.rules import Trapezoid
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
 from pymoo_fuzzy.model.fitted import Fitted
@@ -21,11 +20,6 @@ FORMAT, VERSION = "pymoo-fuzzy model", 3
 
 _DAMAGE = (AttributeError, IndexError, OverflowError, RecursionError, TypeError, ValueError)
 _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
-
-
-def write_model(path: str | os.PathLike[str], estimator: Any, fitted: Fitted) -> None:
-    """Write the file whole or not at all."""
-    write_atomically(path, model_json(estimator, fitted))
 
 
 def model_json(estimator: Any, fitted: Fitted) -> bytes:

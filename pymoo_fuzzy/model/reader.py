@@ -98,6 +98,8 @@ class Reader:
             threshold=threshold,
         )
         _ = base.engine  # compiling checks the curves
+        # A reasoning may have numbers for each class, which only a vote of each shows to be there.
+        base.aggregation.class_scores(np.ones((count, 1)), np.arange(count), count)
         sizes, rows = (_numbers(self.document, n, count) for n in ("class_sizes", "class_rows"))
         require(min(*sizes, *rows) > 0, "class_sizes and class_rows must be above 0")
         columns = {name: [entry[name] for entry in entries] for name in ("shares", "coverage")}
@@ -142,7 +144,9 @@ class Reader:
             feature, rest = self.places[key[0]], key[1:]
             known = self.partitions[feature].labels
             if rest and not isinstance(rest[0], str):
-                self.conditions[key] = Trapezoid(feature, *_with_infinity(rest))
+                pairs = zip(rest, _OPEN_CORNERS, strict=True)
+                corners = [side if corner is None else float(corner) for corner, side in pairs]
+                self.conditions[key] = Trapezoid(feature, *corners)
             else:
                 require(set(rest) <= set(known), f"{list(key)} names an unknown label")
                 self.conditions[key] = Condition(feature, tuple(map(known.index, rest)))
@@ -186,8 +190,3 @@ def _registered(part: Any, kinds: Mapping[str, Any]) -> Any:
         return part
     fields = dict(part)
     return kinds[fields.pop("kind")](**fields)
-
-
-def _with_infinity(corners: Sequence[float | None]) -> Any:
-    pairs = zip(corners, _OPEN_CORNERS, strict=True)
-    return tuple(open_side if corner is None else float(corner) for corner, open_side in pairs)

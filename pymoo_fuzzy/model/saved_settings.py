@@ -10,6 +10,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from pymoo_fuzzy import choice, objectives
+from pymoo_fuzzy.fuzzy.memberships import SHAPES
+from pymoo_fuzzy.fuzzy.reasonings import REASONINGS
 
 # The functions that a file may name: the built-in objectives and choices.
 _FUNCTIONS = {
@@ -17,6 +19,7 @@ _FUNCTIONS = {
     for function in (*vars(objectives).values(), choice.knee, choice.most_accurate)
     if isfunction(function)
 }
+_SHAPES_AND_REASONINGS = {cls.__name__: cls for cls in (*SHAPES.values(), *REASONINGS.values())}
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ def to_json(value: Any) -> Any:
     value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
     if value is None or isinstance(value, str | int) or (type(value) is float and isfinite(value)):
         return value
+    if type(value) is float:
+        return {"float": str(value)}
+    if isinstance(value, type):
+        return {shape: name for name, shape in SHAPES.items()}.get(value, {"unsaved": "type"})
     if type(value) is list:
         return [to_json(item) for item in value]
     if type(value) is tuple:
@@ -41,7 +48,7 @@ def to_json(value: Any) -> Any:
         return {"function": value.__name__}
     kind = value.kind if isinstance(value, Unsaved) else type(value).__name__
     # A knowledge base names every category, and the file holds its rules anyway.
-    is_settings = kind != "KnowledgeBase" and _parameters(value)
+    is_settings = kind != "KnowledgeBase" and (_parameters(value) or kind in _SHAPES_AND_REASONINGS)
     if is_settings and type(value).__module__.startswith(("pymoo_fuzzy.", "imblearn.")):
         return {"class": kind, "parameters": {k: to_json(v) for k, v in _parameters(value).items()}}
     return {"unsaved": kind}
@@ -53,6 +60,8 @@ def from_json(value: Any, find_class: Callable[[str], Any]) -> Any:
         return [from_json(item, find_class) for item in value]
     if not isinstance(value, dict):
         return value
+    if "float" in value:
+        return float(value["float"])
     if "tuple" in value:
         return tuple(from_json(value["tuple"], find_class))
     if "mapping" in value:
@@ -62,9 +71,9 @@ def from_json(value: Any, find_class: Callable[[str], Any]) -> Any:
     if "unsaved" in value:
         return Unsaved(str(value["unsaved"]))
     parameters = {k: from_json(v, find_class) for k, v in value["parameters"].items()}
-    cls = find_class(value["class"])
+    cls = _SHAPES_AND_REASONINGS.get(value["class"]) or find_class(value["class"])
     # A small object checks its parts at once, so it cannot hold a placeholder.
-    if cls is None or (is_dataclass(cls) and _has_unsaved(list(parameters.values()))):
+    if cls is None or (is_dataclass(cls) and _has_unsaved(parameters)):
         return Unsaved(str(value["class"]))
     return cls(**parameters)
 
@@ -94,7 +103,9 @@ def _parameters(value: Any) -> dict[str, Any]:
 
 def _has_unsaved(value: Any) -> bool:
     if isinstance(value, BaseEstimator):
-        value = list(vars(value).values())
+        value = vars(value)
+    if isinstance(value, Mapping):
+        value = list(value.values())
     if isinstance(value, list | tuple):
         return any(map(_has_unsaved, value))
     return isinstance(value, Unsaved)

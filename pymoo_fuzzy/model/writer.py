@@ -1,12 +1,13 @@
 """A fitted state as plain JSON values. `Reader` mirrors `Writer`, method for method."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from math import inf, isfinite
 from typing import Any
 
 import numpy as np
 
+from pymoo_fuzzy._utils.text import function_name
 from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.fuzzy.memberships import SHAPES
 from pymoo_fuzzy.fuzzy.partitions import Partition
@@ -17,6 +18,7 @@ from pymoo_fuzzy.model.fitted import Fitted
 
 # Stands for the categories of a column that only a run's rejected rules name.
 _WITHHELD = "(not saved)"
+_CODE = "A model file holds no code, so it cannot hold {}. Save the model with cloudpickle."
 
 
 class Writer:
@@ -34,9 +36,11 @@ class Writer:
         fitted, base = self.fitted, self.fitted.model.knowledge_base
         kind = fitted.classes.dtype
         others = fitted.models[: fitted.point] + fitted.models[fitted.point + 1 :]
+        if callable(base.t_norm):
+            raise ValueError(_CODE.format(f"the t-norm {function_name(base.t_norm)}"))
         return {
             "target": base.target,
-            "t_norm": _name(base.t_norm, "t-norm"),
+            "t_norm": base.t_norm,
             "log_odds": base.log_odds,
             "classes": list(base.classes),
             "class_type": "str" if kind.kind == "U" else kind.name,
@@ -88,7 +92,7 @@ class Writer:
             "baseline": base.baseline,
             "reasoning": base.reasoning
             if isinstance(base.reasoning, str)
-            else _registered(base.aggregation, REASONINGS),
+            else _registered(base.aggregation, REASONINGS, f"the reasoning {base.aggregation!r}"),
             "means": [
                 {"condition": words, "mean": base.means[condition]}
                 for condition, words in written.items()
@@ -111,13 +115,16 @@ class Writer:
         if feature in self.withheld:
             fields["labels"] = [_WITHHELD] if feature in self.in_runs else []
         if partition.numeric:
-            fields["shapes"] = [_registered(shape, SHAPES) for shape in partition.shapes]
+            fields["shapes"] = [
+                _registered(shape, SHAPES, f"the label {label!r} of {partition.name!r}")
+                for label, shape in zip(partition.labels, partition.shapes, strict=False)
+            ]
         return fields
 
     def condition(self, condition: AnyCondition) -> list[Any]:
         partition = self.partitions[condition.feature]
         if isinstance(condition, Trapezoid):
-            return [partition.name, *_without_infinity(condition.corners())]
+            return [partition.name, *(c if isfinite(c) else None for c in condition.corners())]
         if condition.labels and condition.feature in self.withheld:
             return [partition.name, _WITHHELD]
         return [partition.name, *(partition.labels[label] for label in condition.labels)]
@@ -131,20 +138,9 @@ class Writer:
         return {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in fields.items()}
 
 
-def _registered(part: Any, kinds: Mapping[str, type]) -> dict[str, Any]:
+def _registered(part: Any, kinds: Mapping[str, type], description: str) -> dict[str, Any]:
     """Return a shape or a reasoning as its name and its fields. Infinite ones are their default."""
-    name = next((name for name, kind in kinds.items() if type(part) is kind), part)
-    finite = {key: value for key, value in vars(part).items() if value not in (inf, -inf)}
-    return {"kind": _name(name, "label or reasoning"), **finite}
-
-
-def _name(name: object, noun: str) -> str:
-    if not isinstance(name, str):
-        raise ValueError(
-            f"A model file holds no code, so it cannot hold the {noun} {name!r}. Use pickle."
-        )
-    return name
-
-
-def _without_infinity(corners: Sequence[float]) -> list[float | None]:
-    return [corner if isfinite(corner) else None for corner in corners]
+    for name, kind in kinds.items():
+        if type(part) is kind:
+            return {"kind": name} | {k: v for k, v in vars(part).items() if v not in (inf, -inf)}
+    raise ValueError(_CODE.format(description))

@@ -3,15 +3,26 @@ import os
 import random
 from pathlib import Path
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 import pytest
 from pymoo.algorithms.moo.nsga2 import NSGA2
+from scipy.special import expit
 from sklearn.base import clone
 
-from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, IntervalClassifier, Search, load_model
+from pymoo_fuzzy import (
+    ChiClassifier,
+    FuzzyRuleClassifier,
+    IntervalClassifier,
+    Labels,
+    Search,
+    load_model,
+)
 from pymoo_fuzzy.choice import knee
 from pymoo_fuzzy.data.unknown import UnknownValueWarning
+from pymoo_fuzzy.fuzzy.memberships import Gaussian
+from pymoo_fuzzy.fuzzy.reasonings import Choquet, Winning
 from pymoo_fuzzy.fuzzy.similarity import jaccard
 from pymoo_fuzzy.limits import MAX_MODEL_BYTES
 from pymoo_fuzzy.marking import HardMarking
@@ -21,7 +32,12 @@ from tests.methods import ESTIMATORS
 
 FIXTURES, VERSION_2 = (Path(__file__).parent / f"version_{number}" for number in (1, 2))
 SAVED = sorted(Path(__file__).parent.glob("version_*/*.json"))
+CORNERS = ["starts", "full_from", "full_to", "ends"]
 CLERKS = ["Ada Byron", "Alan Mathison", "Kay McNulty"]
+
+
+def labelled(debt):
+    return FuzzyRuleClassifier(labels=Labels(features={"debt": debt}), max_rules=3, random_state=1)
 
 
 @pytest.fixture
@@ -80,7 +96,12 @@ def test_version_2_files_predict_the_same_and_lose_nothing_when_saved_again(name
     saved, original = (json.loads(file.read_text()) for file in (path, VERSION_2 / f"{name}.json"))
     # An estimator may have other parameters since.
     assert original.pop("estimator")["class"] == saved["estimator"]["class"]
+    for part in (saved, *saved["other_models"]):
+        for feature in (*part.get("features", ()), *part["tuned_features"]):
+            shapes = feature.pop("shapes", ())
+            feature["trapezoids"] = [[shape.get(corner) for corner in CORNERS] for shape in shapes]
     assert holds(saved, original | {"version": VERSION})
+    np.testing.assert_array_equal(load_model(path).predict_risk(rows), model.predict_risk(rows))
 
 
 def holds(new, old):
@@ -121,6 +142,13 @@ def test_nor_is_one_that_only_a_rejected_rule_names(path):
         FuzzyRuleClassifier(search=Search(choice=knee), monotonic_cst={"debt": -1}, random_state=1),
         FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=1),
         IntervalClassifier(ChiClassifier(4, domains={"age": (0, 99)}), "wu_mendel", "gaussian"),
+        FuzzyRuleClassifier(labels=Labels(shape="gaussian"), max_rules=3, random_state=1),
+        FuzzyRuleClassifier(labels=Labels(shape=Gaussian), max_rules=3, random_state=1),
+        labelled({"small": Gaussian(0.2, spread_above=0.2), "large": Gaussian(0.8, 0.2)}),
+        labelled({"small": (-np.inf, -np.inf, 0.3, 0.6), "large": (0.3, 0.6, np.inf, np.inf)}),
+        ChiClassifier(2, reasoning="choquet"),
+        ChiClassifier(2, reasoning=Choquet((0.5, 2))),
+        ChiClassifier(2, reasoning=Winning()),
     ],
 )
 def test_a_loaded_model_is_the_same_and_can_be_fitted_again(model, loans, path):
@@ -162,6 +190,29 @@ def test_code_is_not_saved_yet_the_model_predicts_the_same(model, loans, path):
         loaded.fit(*loans)
 
 
+@pytest.mark.parametrize(
+    ("model", "cause"),
+    [
+        (labelled({"small": lambda x: expit(-x), "large": expit}), "the label 'small' of 'debt'"),
+        (ChiClassifier(2, reasoning=lambda votes: votes.mean(axis=0)), "the reasoning <lambda>"),
+        (ChiClassifier(2, t_norm=np.minimum), "the t-norm minimum"),
+    ],
+)
+def test_code_that_predictions_need_is_named_and_no_file_is_left(model, cause, loans, path):
+    with pytest.raises(ValueError, match=f"holds no code, so it cannot hold {cause}.*cloudpickle"):
+        model.fit(*loans).save(path)
+    assert not list(path.parent.iterdir())
+    copy = cloudpickle.loads(cloudpickle.dumps(model))
+    np.testing.assert_array_equal(copy.predict_risk(loans[0]), model.predict_risk(loans[0]))
+
+
+def test_a_file_that_lacks_a_power_is_refused(loans, path):
+    ChiClassifier(2, reasoning=Choquet((0.5, 2))).fit(*loans).save(path)
+    path.write_text(path.read_text().replace('"powers": [0.5, 2]', '"powers": [0.5]'))
+    with pytest.raises(ValueError, match="damaged: Choquet needs a power for each class"):
+        load_model(path)
+
+
 def test_an_interrupted_save_leaves_the_old_file_whole(loans, path, monkeypatch):
     def interrupt(_):
         raise KeyboardInterrupt
@@ -187,7 +238,7 @@ def test_a_read_only_file_is_left_as_it_was(loans, path):
         (lambda text: text[:900], "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: '{"a": 1}', "not a pymoo-fuzzy model"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 1', f'"version": {VERSION + 1}'), "newer"),
         (lambda text: text.replace('"baseline"', '"base"'), "'baseline' is missing"),
         (lambda text: text.replace('["debt",', '["loan",', 1), "'loan' is missing"),
         (lambda text: text.replace('"weight": ', '"weight": -', 1), "weight"),
