@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
-from math import isfinite, nan
+from math import nan
 
 import numpy as np
 import pandas as pd
@@ -29,8 +29,9 @@ class Audit:
         firing: `coverage` (the share of rows), `precision` (the share of those in the rule's
         class) and `lift` (precision over that class's rate).
     labels : DataFrame
-        Each numeric condition that a rule uses: its trapezoid, and its meaning in words. The
-        printed table leaves out those whose words already give their numbers.
+        Each numeric condition that a rule uses: its corners, which are NaN unless it is a
+        trapezoid, and its meaning in words. The printed table leaves out those whose words already
+        give their numbers.
     """
 
     def __init__(self, model: Assessment, class_order: Sequence[int] = ()) -> None:
@@ -47,15 +48,17 @@ class Audit:
             },
             pd.RangeIndex(1, base.n_rules + 1),
         )
-        rows, meanings = [], wording.label_meanings(base)
+        rows = []
         for condition in base.conditions:
             partition = base.partitions[condition.feature]
             if meaning := condition.membership(partition).meaning():
                 corners = condition.corners(partition) or [nan] * 4
                 rows.append((partition.name, base.phrase(condition), *corners, meaning))
         self.labels = pd.DataFrame(rows, columns=["feature", "label", *_CORNERS, "meaning"])
-        named = [(base.partitions[c.feature].name, base.phrase(c), meanings[c]) for c in meanings]
-        self._named_labels = pd.DataFrame(named, columns=["feature", "label", "meaning"])
+        self._label_cells = [["feature", "label", "meaning"]]
+        for condition, meaning in wording.label_meanings(base).items():
+            name = base.partitions[condition.feature].name
+            self._label_cells.append([name, base.phrase(condition), meaning])
         self._target = base.target
         order = class_order or range(len(base.classes))
         sizes = (f"{model.class_rows[k]:,.0f} of {class_text(base.classes[k])}" for k in order)
@@ -73,33 +76,29 @@ class Audit:
         """Return a LaTeX fragment that needs no package."""
         notes = "\n".join(map(latex_text, self._notes))
         rules = _latex_table(self._rule_cells(), r"lp{0.3\linewidth}p{0.16\linewidth}rrrr")
-        labels = _latex_table(self._label_cells(), r"p{0.22\linewidth}lp{0.45\linewidth}")
+        labels = _latex_table(self._label_cells, r"p{0.22\linewidth}lp{0.45\linewidth}")
         return "\n\n\\medskip\n".join(filter(None, [rules, rf"\noindent {notes}", labels])) + "\n"
 
     def to_html(self) -> str:
         """Return an HTML fragment."""
         notes = f"<p>{'<br>'.join(map(escape, self._notes))}</p>"
-        blocks = [html_table(self._rule_cells()), notes, html_table(self._label_cells())]
-        return "\n".join(blocks if len(self._named_labels) else blocks[:2])
+        blocks = [html_table(self._rule_cells()), notes, html_table(self._label_cells)]
+        return "\n".join(blocks if self._label_cells[1:] else blocks[:2])
 
     _repr_html_ = to_html
 
     def __repr__(self) -> str:
         # The words go last, where their length does not push the figures apart.
         rules = [[name, *rest, words] for name, words, *rest in self._rule_cells()]
-        blocks = [text_table(rules), "\n".join(self._notes), text_table(self._label_cells())]
-        return "\n\n".join(blocks if len(self._named_labels) else blocks[:2])
+        blocks = [text_table(rules), "\n".join(self._notes), text_table(self._label_cells)]
+        return "\n\n".join(blocks if self._label_cells[1:] else blocks[:2])
 
     def _rule_cells(self) -> list[list[str]]:
         cells = [["", "IF", f"THEN {self._target}", "weight", "coverage", "precision", "lift"]]
         for number, words, label, weight, coverage, precision, lift in self.rules.itertuples():
-            evidence = [f"{precision:.1%}", f"{lift:.2f}"] if isfinite(lift) else ["–", "–"]
-            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", figure_text(coverage)])
-            cells[-1] += evidence
+            figures = figure_text(coverage), figure_text(precision), figure_text(lift, ".2f")
+            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", *figures])
         return cells
-
-    def _label_cells(self) -> list[list[str]]:
-        return [list(self._named_labels), *self._named_labels.to_numpy().tolist()]
 
 
 def is_weighted(model: Assessment) -> bool:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pymoo_fuzzy._utils.checks import check_integer
-from pymoo_fuzzy._utils.text import counted, name_text
+from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy.data.targets import class_index
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.review.alternatives import Alternatives
 from pymoo_fuzzy.review.change_limits import Limit, checked_limit
 from pymoo_fuzzy.review.counterfactuals import Change, ChangeSearch, Option
-from pymoo_fuzzy.review.explanation_text import MAX_PRINTED_ROWS
+from pymoo_fuzzy.review.explanation_text import MAX_PRINTED_ROWS, unprinted_rows
 from pymoo_fuzzy.review.one_hot_alternatives import OneHotAlternatives
 from pymoo_fuzzy.review.what_if import feature_position
 
@@ -80,10 +80,8 @@ class Counterfactuals:
                 yield f"{start} already." if change.size == 0 else f"{start}. {self._none_found()}"
 
     def __repr__(self) -> str:
-        lines = list(islice(self.paragraphs(), MAX_PRINTED_ROWS))
-        if hidden := len(self.changes) - len(lines):
-            lines.append(f"... and {counted(hidden, 'more row')}; paragraphs() yields them all.")
-        return "\n".join(lines)
+        shown = islice(self.paragraphs(), MAX_PRINTED_ROWS)
+        return "\n".join([*shown, *unprinted_rows(len(self.changes))])
 
     def _moves(self, change: Change) -> Iterator[tuple[Option, int]]:
         return zip((self._options[index] for index in change.options), change.places, strict=True)

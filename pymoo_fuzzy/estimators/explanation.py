@@ -9,10 +9,9 @@ import pandas as pd
 
 from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy._utils.largest import largest_positive
-from pymoo_fuzzy._utils.text import counted
 from pymoo_fuzzy.data.unknown import Finding, row_notes
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.reasonings import Winning
+from pymoo_fuzzy.fuzzy.reasonings import Additive, Winning
 from pymoo_fuzzy.limits import MAX_FEATURES
 from pymoo_fuzzy.review import explanation_text
 from pymoo_fuzzy.review.shares import Shares, feature_shares
@@ -49,7 +48,8 @@ class Explanation:
     rules : DataFrame
         One entry for each rule that fired on a row: `row` (a position), `rule` (its number, from
         1), `class`, `firing`, `weight` and `contribution`. Under winning-rule reasoning only each
-        class's strongest rule contributes.
+        class's strongest rule contributes. Under any other that does not sum, a class's score is
+        divided among its rules in proportion to firing × weight.
     baseline : Series
         Each class's score before any rule.
     scores : DataFrame
@@ -163,11 +163,9 @@ class Explanation:
             yield from self._paragraphs_of(slice(start, start + size))
 
     def __repr__(self) -> str:
-        shown = slice(explanation_text.MAX_PRINTED_ROWS)
-        blocks = list(self._paragraphs_of(shown))
-        if hidden := len(self._index) - len(blocks):
-            blocks.append(f"... and {counted(hidden, 'more row')}; paragraphs() yields them all.")
-        return "\n\n".join([*blocks, self.share_meaning])
+        shown = self._paragraphs_of(slice(explanation_text.MAX_PRINTED_ROWS))
+        rest = explanation_text.unprinted_rows(len(self._index))
+        return "\n\n".join([*shown, *rest, self.share_meaning])
 
     def _paragraphs_of(self, rows: slice) -> Iterator[str]:
         findings = [finding._replace(rows=finding.rows[rows]) for finding in self.findings]
@@ -212,26 +210,22 @@ def _chunk_rows(base: KnowledgeBase) -> int:
 
 
 def _fired_rules(base: KnowledgeBase, classes: np.ndarray, values: np.ndarray) -> pd.DataFrame:
-    logarithmic, parts = base.engine.logarithmic, []
-    size = _chunk_rows(base)
+    parts, size = [], _chunk_rows(base)
     for start in range(0, len(values), size):
-        matrix = base.engine.firing(values[start : start + size]).T
-        rows, rules = np.nonzero(matrix > (-np.inf if logarithmic else 0))
-        parts.append((rows + start, rules, matrix[rows, rules]))
+        firing = base.engine.firing(values[start : start + size]).T
+        rows, rules = np.nonzero(firing > (-np.inf if base.engine.logarithmic else 0))
+        parts.append((rows + start, rules, firing[rows, rules]))
     rows, rules, firing = map(np.concatenate, zip(*parts, strict=True))
-    firing = np.exp(firing) if logarithmic else firing
-    owners, contribution = base.consequents[rules], firing * base.weights[rules]
-    order = np.lexsort((-contribution, rows))
-    fired = pd.DataFrame(
-        {
-            "row": rows[order],
-            "rule": rules[order] + 1,
-            "class": classes[owners[order]],
-            "firing": firing[order],
-            "weight": base.weights[rules[order]],
-            "contribution": contribution[order],
-        }
-    )
-    if base.aggregation == Winning():
+    firing = np.exp(firing) if base.engine.logarithmic else firing
+    order = np.lexsort((-firing * base.weights[rules], rows))
+    rows, rules, firing = rows[order], rules[order], firing[order]
+    owners, weights = base.consequents[rules], base.weights[rules]
+    fired = pd.DataFrame({"row": rows, "rule": rules + 1, "class": classes[owners]})
+    fired = fired.assign(firing=firing, weight=weights, contribution=firing * weights)
+    if base.aggregation.collect == Winning.collect:
         fired.loc[fired.duplicated(["row", "class"]), "contribution"] = 0.0
+    elif base.aggregation.collect != Additive.collect:
+        scores = base.scores(values) - base.scale.starts(base.baseline)
+        totals = fired.groupby(["row", "class"])["contribution"].transform("sum")
+        fired["contribution"] = (fired["contribution"] / totals).fillna(0) * scores[rows, owners]
     return fired

@@ -10,12 +10,14 @@ from pymoo_fuzzy._utils.text import class_text, counted, digits_apart, name_text
 from pymoo_fuzzy.data.unknown import NO_RULE_FIRED
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
+from pymoo_fuzzy.fuzzy.reasonings import Additive
 
 if TYPE_CHECKING:
     from pymoo_fuzzy.estimators.explanation import Explanation
 
 MAX_PRINTED_ROWS = 20
 NO_RULE = "No rule fired, so this is the default class."
+_NO_SCORE = "The rules that fired give no class a score, so this is the default class."
 NO_MEANS = (
     "This model holds no mean degrees, so shares start from a row that meets no condition, and a "
     "rule that a row fails is never a reason. Fit it again, or pass its knowledge_base_ and the "
@@ -32,8 +34,9 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
     probabilities, risks = why.probabilities.to_numpy(), why.risks.to_numpy()
     fired = why.rules.loc[why.rules["contribution"] > 0, ["row", "rule", "firing"]].to_numpy()
     starts = fired[:, 0].searchsorted(np.arange(len(values) + 1))
-    words = [base.describe(c) for c in base.conditions]
-    words = [shorten(text, _MAX_CONDITION_LETTERS, placeholder=" ...") for text in words]
+    words = [shorten(text, _MAX_CONDITION_LETTERS, placeholder=" ...") for text in why.memberships]
+    has_fired = np.bincount(why.rules["row"], minlength=len(values)) > 0
+    verb = "adds {:.3g} to" if base.aggregation.collect == Additive.collect else "votes {:.3g} for"
     degrees = why.memberships.to_numpy()
     term_of = {condition: term for term, condition in enumerate(base.conditions)}
     columns = why.rivals, why.margins, why.average_margins, why.notes, why.predictions
@@ -51,15 +54,20 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
             parts = [f"{words[term]} [{degrees[row, term]:.3g}]" for term in terms]
             if hidden := len(rule.conditions) - len(terms):
                 parts.append(counted(hidden, "more condition"))
-            lines.append(
-                f"R{number:.0f} adds {firing * rule.weight:.3g} to "
-                f"{class_text(base.classes[rule.consequent])}: {' AND '.join(parts)}"
-            )
+            vote, owner = verb.format(firing * rule.weight), base.classes[rule.consequent]
+            lines.append(f"R{number:.0f} {vote} {class_text(owner)}: {' AND '.join(parts)}")
         if len(own) > _MAX_RULES:
             lines.append(f"... and {counted(len(own) - _MAX_RULES, 'weaker rule')}.")
         if not len(own):
-            lines.append(NO_RULE)
+            lines.append(_NO_SCORE if has_fired[row] else NO_RULE)
         yield "\n  ".join([f"Row {name_text(name)}: {target} is {name_text(predicted)}", *lines])
+
+
+def unprinted_rows(n_rows: int) -> list[str]:
+    """Return a line on the rows that `print` leaves out, if there are any."""
+    hidden = n_rows - MAX_PRINTED_ROWS
+    line = f"... and {counted(hidden, 'more row')}; paragraphs() yields them all."
+    return [line] if hidden > 0 else []
 
 
 def ranked_facts(

@@ -4,7 +4,7 @@
 broadcasts to the shape of `degrees`.
 """
 
-from functools import cache
+from functools import cache, partial, reduce
 from math import comb
 
 import numpy as np
@@ -35,10 +35,7 @@ def firing_shares(degrees: np.ndarray, means: np.ndarray, t_norm: str) -> np.nda
 
 def joined(degrees: np.ndarray, t_norm: str) -> np.ndarray:
     """Return the firing: the t-norm over the first axis."""
-    firing = degrees[0]
-    for degree in degrees[1:]:
-        firing = conjunction(firing, degree, t_norm)
-    return firing
+    return reduce(partial(conjunction, t_norm=t_norm), degrees)
 
 
 def coalition_firings(degrees: np.ndarray, means: np.ndarray, t_norm: str) -> np.ndarray:
@@ -51,18 +48,18 @@ def coalition_firings(degrees: np.ndarray, means: np.ndarray, t_norm: str) -> np
     return firings.reshape((2,) * len(degrees) + degrees.shape[1:])
 
 
-def shapley_values(worths: np.ndarray, n_players: int) -> np.ndarray:
-    """Return each player's value, given worths whose axes are as in `coalition_firings`."""
-    table = worths.reshape(2**n_players, -1)
+def shapley_values(payoffs: np.ndarray, n_players: int) -> np.ndarray:
+    """Return each player's value, given payoffs whose axes are as in `coalition_firings`."""
+    table = payoffs.reshape(2**n_players, -1)
     values = _coalition_weights(n_players) @ table
     # A feature that changes nothing must not become a reason through a rounding error.
     values[np.abs(values) < _ROUNDING * np.abs(table).max(axis=0)] = 0
-    return values.reshape(n_players, *worths.shape[n_players:])
+    return values.reshape(n_players, *payoffs.shape[n_players:])
 
 
 @cache
 def _coalition_weights(n_players: int) -> np.ndarray:
-    """Return how each coalition's worth counts for each player: (n_players, 2 ** n_players)."""
+    """Return how each coalition's payoff counts for each player: (n_players, 2 ** n_players)."""
     is_member = np.indices((2,) * n_players).reshape(n_players, -1)
     n_others = is_member.sum(axis=0) - is_member
     weights = np.array([1 / (n_players * comb(n_players - 1, k)) for k in range(n_players)])
@@ -104,9 +101,9 @@ def _minimum_shares(degrees: np.ndarray, means: np.ndarray) -> np.ndarray:
     rising, falling = rises.cumsum(axis=0), (~rises).cumsum(axis=0)
     # The chance that a random order of the features puts all rising ones before all falling ones.
     chance = np.cumprod(np.where(rises, rising, falling) / (rising + falling), axis=0)
-    worth = np.diff(levels, axis=0, append=ceiling) * chance
-    gains = np.cumsum((worth / np.maximum(rising, 1))[::-1], axis=0)[::-1]
-    losses = np.cumsum((worth / np.maximum(falling, 1))[::-1], axis=0)[::-1]
+    payoff = np.diff(levels, axis=0, append=ceiling) * chance
+    gains = np.cumsum((payoff / np.maximum(rising, 1))[::-1], axis=0)[::-1]
+    losses = np.cumsum((payoff / np.maximum(falling, 1))[::-1], axis=0)[::-1]
     shares = np.empty(lower.shape)
     np.put_along_axis(shares, order, np.where(rises, gains, -losses), axis=0)
     return shares

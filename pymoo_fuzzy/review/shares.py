@@ -64,8 +64,8 @@ class Shares:
 
         if count and not self.caveat:
             coalitions = np.indices((2,) * count, bool).reshape(count, -1).T
-            worths = np.array(list(map(margins, coalitions))).reshape(*(2,) * count, -1)
-            return shapley.shapley_values(worths, count)
+            payoffs = np.array(list(map(margins, coalitions))).reshape(*(2,) * count, -1)
+            return shapley.shapley_values(payoffs, count)
         shares, rng = np.zeros((count, len(values))), np.random.default_rng(0)
         for _ in range(_N_ORDERS // 2):
             order = rng.permutation(count)
@@ -78,7 +78,8 @@ class Shares:
 class FeatureShares(Shares):
     """The same in closed form, for the built-in t-norms under the sum or the winning rule.
 
-    A clause is all of one rule's conditions on one feature, which move together.
+    A clause is all of one rule's conditions on one feature, which move together. A route is the
+    positions of a rule's clauses.
     """
 
     def __init__(self, base: KnowledgeBase) -> None:

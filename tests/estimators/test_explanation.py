@@ -19,14 +19,28 @@ def model(reasoning):
     return FuzzyRuleClassifier.from_knowledge_base(base, X, Y)
 
 
-@pytest.mark.parametrize(("reasoning", "parts"), [("additive", [0.8, 0.2]), ("winning", [0.8, 0])])
-def test_contributions_have_the_values_worked_by_hand(reasoning, parts):
+@pytest.mark.parametrize(
+    ("reasoning", "parts", "words"),
+    [
+        ("additive", [0.8, 0.2], "adds 0.8 to"),
+        ("winning", [0.8, 0], "votes 0.8 for"),
+        ("choquet", [0.4, 0.1], "votes 0.8 for"),  # a power of 1 gives the mean, 0.5
+        (lambda votes: votes.min(axis=0), [0.16, 0.04], "votes 0.8 for"),
+    ],
+)
+def test_contributions_have_the_values_worked_by_hand(reasoning, parts, words):
     why = model(reasoning).explain(X.loc[["bob"]])
     assert why.values.loc["bob"].tolist() == [4, "v"]
     assert why.memberships.loc["bob"].to_dict() == {"x is High": 0.4, "c is v": 1}
-    assert why.rules["contribution"].tolist() == parts
-    assert why.scores.loc["bob", "yes"] == sum(parts)
-    assert "R1 adds 0.8 to yes: x is High [0.4]" in str(why)
+    assert why.rules["contribution"].tolist() == pytest.approx(parts)
+    assert why.scores.loc["bob", "yes"] == pytest.approx(sum(parts))
+    assert f"R1 {words} yes: x is High [0.4]" in str(why)
+
+
+def test_rules_that_fire_and_score_nothing_are_not_called_silent():
+    text = str(model(lambda votes: votes.min(axis=0)).explain(X.loc[["bob"]].assign(c="u")))
+    assert "The rules that fired give no class a score" in text
+    assert "No rule fired" not in text
 
 
 def test_it_says_so_when_no_rule_fired():
