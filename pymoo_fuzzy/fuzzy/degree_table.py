@@ -1,7 +1,6 @@
 """Conditions × rows: the degrees that every search, tuner and prediction reads."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -13,41 +12,59 @@ from pymoo_fuzzy.limits import MAX_TABULATED_DEGREES
 Key = tuple[int, Membership]
 
 
-def tabulate(
-    keys: Sequence[Key],
-    values: np.ndarray,
-    means: np.ndarray,
-    out: np.ndarray,
-    moves: np.ndarray | None = None,
-) -> None:
-    """Fill in `out`, of shape (n_conditions, n_variants, n_samples).
+class Tabulator:
+    """Works out the degrees of some conditions on any rows."""
 
-    A gap or an unknown category takes its condition's entry in `means`, which has the first two
-    axes. `moves` has them too, and then the four corners.
-    """
-    previous = None
-    for place, (feature, shape) in enumerate(keys):
-        if feature != previous:
-            previous, column = feature, values[:, feature].copy()
-            unknown, gaps = _set_unknown_aside(column, shape)
-        out[place] = (
-            shape.degrees(column) if moves is None else shape.moved_degrees(column, moves[place])
+    def __init__(self, keys: Sequence[Key]) -> None:
+        self._shapes = [shape for _, shape in keys]
+        # A category that was not seen has a code below 0.
+        least = {
+            f: 0 if isinstance(shape, Categories) and shape.count else -np.inf for f, shape in keys
+        }
+        source_of = {feature: source for source, feature in enumerate(least)}
+        self._features, self._least = (
+            np.array(list(least), np.int64),
+            np.array(list(least.values())),
         )
-        if unknown is not None:
-            out[place][:, unknown] = means[place, :, None]
-            if isinstance(shape, Missing):
-                out[place][:, gaps] = 1
+        self._sources = np.array([source_of[feature] for feature, _ in keys], np.int64)
+        self._kinds: dict[type[Membership], list[int]] = {}
+        for place, shape in enumerate(self._shapes):
+            self._kinds.setdefault(type(shape), []).append(place)
 
+    def degrees(
+        self, values: np.ndarray, means: np.ndarray, moves: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Return conditions × variants × rows.
 
-def _set_unknown_aside(column: np.ndarray, shape: Membership) -> tuple[Any, Any]:
-    """Put a known value in place of any unknown ones. Return their rows, and those of the gaps."""
-    holds_codes = isinstance(shape, Categories) and shape.count > 0
-    least = 0 if holds_codes else -np.inf
-    if np.minimum.reduce(column, initial=0) >= least:  # a gap makes the minimum NaN
-        return None, None
-    is_known, gaps = column >= least, np.flatnonzero(np.isnan(column))
-    column[~is_known] = column[is_known.argmax()] if is_known.any() else 0
-    return np.flatnonzero(~is_known), gaps
+        A gap or an unknown category takes its condition's entry in `means`, which has the first two
+        axes. `moves` has them too, and then the four corners.
+        """
+        columns = np.ascontiguousarray(values.T[self._features], float)
+        is_known = columns >= self._least[:, None]
+        has_unknown = np.flatnonzero(~is_known.all(axis=1))
+        gaps = {source: np.isnan(columns[source]) for source in has_unknown.tolist()}
+        for source in gaps:
+            known = columns[source, is_known[source]]
+            columns[source, ~is_known[source]] = known[0] if len(known) else 0
+        table = np.empty((*means.shape, len(values)))
+        for kind, places in self._kinds.items():
+            shapes, is_all = [self._shapes[place] for place in places], len(self._kinds) == 1
+            out = table if is_all else np.empty((len(places), *table.shape[1:]))
+            kind.fill(
+                shapes,
+                columns,
+                self._sources[places],
+                None if moves is None else moves[places],
+                out,
+            )
+            if not is_all:
+                table[places] = out
+        for place, source in enumerate(self._sources.tolist() if gaps else ()):
+            if source in gaps:
+                np.copyto(table[place], means[place, :, None], where=~is_known[source])
+                if isinstance(self._shapes[place], Missing):
+                    table[place, :, gaps[source]] = 1
+        return table
 
 
 def mean_degrees(
@@ -61,9 +78,10 @@ def mean_degrees(
     means, size = np.empty((len(keys), n_variants)), max(2**18 // (n_variants * len(values)), 1)
     for start in range(0, len(keys), size):
         part = slice(start, start + size)
-        degrees = np.empty((len(keys[part]), n_variants, len(values)))
-        unknown = np.full(degrees.shape[:2], np.nan)
-        tabulate(keys[part], values, unknown, degrees, None if moves is None else moves[part])
+        unknown = np.full((len(keys[part]), n_variants), np.nan)
+        degrees = Tabulator(keys[part]).degrees(
+            values, unknown, None if moves is None else moves[part]
+        )
         sums, sizes = degrees @ counts, counts.sum()
         if np.isnan(sums).any():
             sums, sizes = np.nan_to_num(degrees, copy=True) @ counts, (degrees == degrees) @ counts
@@ -96,7 +114,7 @@ class DegreeTable:
             new = dict.fromkeys(
                 key for key, place in zip(keys, places, strict=True) if place is None
             )
-            self._add(sorted(new, key=lambda key: key[0]))
+            self._add(list(new))
             return [self._places[key] for key in keys]
         return places  # type: ignore[return-value]
 
@@ -106,7 +124,7 @@ class DegreeTable:
             # Room that is never written to takes no memory.
             grown = np.empty((2 * stop + 32, len(self._values)), np.float32)
             grown[:start], self.degrees = self.degrees[:start], grown
-        means = self._means_of(keys)[:, None]
-        for rows in row_chunks(len(self._values)):
-            tabulate(keys, self._values[rows], means, self.degrees[start:stop, None, rows])
+        means, tabulator = self._means_of(keys)[:, None], Tabulator(keys)
+        for rows in row_chunks(len(self._values), max(2**17 // len(keys), 512)):
+            self.degrees[start:stop, rows] = tabulator.degrees(self._values[rows], means)[:, 0]
         self._places.update(zip(keys, range(start, stop), strict=True))

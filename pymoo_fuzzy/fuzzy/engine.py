@@ -9,7 +9,7 @@ import numpy as np
 from pymoo_fuzzy._utils.checks import check_indices
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import _firing_kernels as kernels
-from pymoo_fuzzy.fuzzy.degree_table import Key, tabulate
+from pymoo_fuzzy.fuzzy.degree_table import Key, Tabulator
 from pymoo_fuzzy.fuzzy.firing import T_NORMS, TNorm, fire
 from pymoo_fuzzy.fuzzy.reasonings import Reasoning
 
@@ -45,6 +45,7 @@ class Engine:
     ) -> None:
         self.keys, self.means, self.rules = keys, means, rules
         self.t_norm, self.n_features = t_norm, n_features
+        self._tabulator = Tabulator(keys)
         smallest = min((shape.smallest_degree for _, shape in keys), default=1)
         self.logarithmic = t_norm == "product" and -rules.shape[1] * log10(smallest) > _SAFE_DIGITS
         self._walks = self.logarithmic or (rules.shape[1] > _SHORT_RULE and not callable(t_norm))
@@ -126,9 +127,7 @@ class Engine:
             raise ValueError(f"Expected rows of {self.n_features} features; got {values.shape}.")
 
         def apply(rows: slice) -> np.ndarray:
-            degrees = np.empty((len(self.keys), rows.stop - rows.start))
-            tabulate(self.keys, values[rows], self.means[:, None], degrees[:, None])
-            return function(degrees, rows)
+            return function(self._tabulator.degrees(values[rows], self.means[:, None])[:, 0], rows)
 
         size = max(_CHUNK_NUMBERS // (len(self.keys) + len(self.rules) * holds_firing + 1), 512)
         parts = parallel_map(apply, row_chunks(len(values), size) or [slice(0, 0)])

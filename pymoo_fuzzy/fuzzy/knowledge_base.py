@@ -11,7 +11,7 @@ from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold
-from pymoo_fuzzy.fuzzy.degree_table import Key, tabulate
+from pymoo_fuzzy.fuzzy.degree_table import Key, Tabulator
 from pymoo_fuzzy.fuzzy.engine import Engine
 from pymoo_fuzzy.fuzzy.firing import TNorm, check_t_norm, padded
 from pymoo_fuzzy.fuzzy.memberships.tabulated import Curve, Tabulated, curve_scale
@@ -251,8 +251,7 @@ class KnowledgeBase:
             raise ValueError("There must be one move for each condition.")
         means = np.broadcast_to(engine.means if means is None else means, moves.shape[:2])
         # The variants stand side by side, as further rows of one table.
-        degrees = np.empty((len(engine.keys), len(moves), len(values)))
-        tabulate(self.untuned_keys, values, means.T, degrees, moves.swapaxes(0, 1))
+        degrees = Tabulator(self.untuned_keys).degrees(values, means.T, moves.swapaxes(0, 1))
         totals = engine.scores_of(degrees.reshape(len(degrees), -1), *self._voting)
         return self._as_probabilities(totals).reshape(-1, *degrees.shape[1:]).swapaxes(0, 1)
 

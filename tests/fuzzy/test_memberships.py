@@ -7,6 +7,7 @@ import pytest
 from scipy.special import expit
 
 from pymoo_fuzzy import Labels, TrainingSet
+from pymoo_fuzzy.fuzzy.degree_table import Tabulator
 from pymoo_fuzzy.fuzzy.memberships import Categories, Gaussian, Membership, Trapezoidal
 
 X = pd.DataFrame({"x": np.append(np.linspace(0, 8, 41), np.nan)})
@@ -46,7 +47,8 @@ def test_gaussian_labels_cross_at_a_half_and_the_outer_ones_stay_full():
 def test_moving_a_shape_is_moving_the_values_back(shape):
     values, moves = np.linspace(-2, 9, 45), np.array([[0.0] * 4, [1.5] * 4])
     expected = [shape.degrees(values), shape.degrees(values - 1.5)]
-    np.testing.assert_allclose(shape.moved_degrees(values, moves), expected, atol=1e-12)
+    table = Tabulator([(0, shape)]).degrees(values[:, None], np.zeros((1, 2)), moves[None])
+    np.testing.assert_allclose(table[0], expected, atol=1e-12)
     np.testing.assert_allclose(shape.shifted(1.5).degrees(values), expected[1], atol=1e-12)
 
 

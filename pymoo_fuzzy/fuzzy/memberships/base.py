@@ -46,9 +46,24 @@ class Membership(ABC):
         """Return the shape moved along its feature."""
         return Shifted(self, move) if move else self
 
-    def moved_degrees(self, values: np.ndarray, moves: np.ndarray) -> np.ndarray:
-        """Return variants × values. Each variant has a move for each corner, or four equal ones."""
-        return np.array([self.degrees(values - move) for move in moves[:, 0]])
+    @classmethod
+    def fill(
+        cls,
+        shapes: Sequence[Any],
+        columns: np.ndarray,
+        sources: np.ndarray,
+        moves: np.ndarray | None,
+        out: np.ndarray,
+    ) -> None:
+        """Fill in shapes × variants × rows. Each shape reads the column that its source names.
+
+        `moves` has a move for each shape, variant and corner. Only a trapezoid's corners differ.
+        """
+        for place, (shape, source) in enumerate(zip(shapes, sources.tolist(), strict=True)):
+            if moves is None or not moves[place].any():
+                out[place] = shape.degrees(columns[source])
+            else:
+                out[place] = [shape.degrees(columns[source] - move) for move in moves[place, :, 0]]
 
     def knots(self, peaks: Sequence[float]) -> list[float]:
         """Return values between which the degree is straight, or nearly so."""

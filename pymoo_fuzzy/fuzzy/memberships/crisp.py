@@ -25,9 +25,6 @@ class Categories(Membership):
     def degrees(self, values: np.ndarray) -> np.ndarray:
         return self._holds.take(values.astype(np.intp))
 
-    def moved_degrees(self, values: np.ndarray, moves: np.ndarray) -> np.ndarray:
-        return self.degrees(values)[None]
-
     def knots(self, peaks: Sequence[float]) -> list[float]:
         return []
 

@@ -49,8 +49,19 @@ class Trapezoidal(Membership):
     def shifted(self, move: float) -> "Trapezoidal":
         return Trapezoidal(*(corner + move for corner in self.corners)) if move else self
 
-    def moved_degrees(self, values: np.ndarray, moves: np.ndarray) -> np.ndarray:
-        return trapezoid_degrees(values, moves + self.corners)
+    @classmethod
+    def fill(
+        cls,
+        shapes: Sequence[Any],
+        columns: np.ndarray,
+        sources: np.ndarray,
+        moves: np.ndarray | None,
+        out: np.ndarray,
+    ) -> None:
+        corners = np.array([shape.corners for shape in shapes], float)[:, None]
+        _fill(
+            columns, sources, corners if moves is None else np.add(corners, moves, order="C"), out
+        )
 
     def knots(self, peaks: Sequence[float]) -> list[float]:
         a, b, c, d = self.corners
@@ -102,19 +113,25 @@ def checked_trapezoid(corners: Sequence[float], name: str) -> Trapezoidal:
 
 def trapezoid_degrees(values: np.ndarray, corners: np.ndarray) -> np.ndarray:
     """Return trapezoids × values, for corners of shape (n_trapezoids, 4)."""
-    degrees = np.empty((len(corners), len(values)))
-    _fill(np.ascontiguousarray(values, float), np.ascontiguousarray(corners), degrees)
-    return degrees
+    degrees = np.empty((1, len(corners), len(values)))
+    _fill(np.array([values], float), np.zeros(1, np.int64), np.array([corners]), degrees)
+    return degrees[0]
 
 
 @kernel()
-def _fill(values: np.ndarray, corners: np.ndarray, degrees: np.ndarray) -> None:
+def _fill(columns: np.ndarray, sources: np.ndarray, corners: np.ndarray, out: np.ndarray) -> None:
     for shape in range(len(corners)):
-        a, b, c, d = corners[shape, 0], corners[shape, 1], corners[shape, 2], corners[shape, 3]
-        rise, fall, out = 1 / (b - a), 1 / (d - c), degrees[shape]
-        for i in range(len(values)):
-            x = values[i]
-            # The slope of a vertical edge or an open side is never used.
-            up = 1.0 if x >= b else (x - a) * rise if x > a else 0.0
-            down = 1.0 if x <= c else (d - x) * fall if x < d else 0.0
-            out[i] = up if up < down else down
+        for variant in range(corners.shape[1]):
+            own, values, degrees = (
+                corners[shape, variant],
+                columns[sources[shape]],
+                out[shape, variant],
+            )
+            a, b, c, d = own[0], own[1], own[2], own[3]
+            rise, fall = 1 / (b - a), 1 / (d - c)
+            for i in range(len(values)):
+                # The slope of a vertical edge or an open side is never used.
+                x = values[i]
+                up = 1.0 if x >= b else (x - a) * rise if x > a else 0.0
+                down = 1.0 if x <= c else (d - x) * fall if x < d else 0.0
+                degrees[i] = up if up < down else down
