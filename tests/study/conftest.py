@@ -63,18 +63,3 @@ def results_of():
         return pd.DataFrame(rows).reindex(columns=["dataset", "method", *BUILT_IN, "error"])
 
     return build
-
-
-@pytest.fixture(scope="session")
-def demsar():
-    """AUCs of four variants of C4.5 on 14 data sets: Table 6 of Demšar (JMLR 7, 2006).
-
-    The paper ranks one pair that prints as a tie, so one value has a fourth decimal.
-    """
-    thousandths = {
-        "C4.5": [763, 599, 954, 628, 882, 936, 661, 583, 775, 1000, 940, 619, 972, 957],
-        "m": [768, 591, 971, 661, 888, 931, 668, 583, 838, 1000, 962, 666, 981, 978],
-        "cf": [771, 590, 968, 654, 886, 916, 609, 563, 866, 1000, 965, 614, 975.1, 946],
-        "m+cf": [798, 569, 967, 657, 898, 931, 685, 625, 875, 1000, 962, 669, 975, 970],
-    }
-    return pd.DataFrame(thousandths) / 1000

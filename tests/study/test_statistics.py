@@ -1,4 +1,5 @@
 from itertools import product
+from math import erfc
 
 import numpy as np
 import pandas as pd
@@ -63,30 +64,37 @@ def test_wilcoxon_without_ties_equals_scipy(n, method):
     assert wilcoxon_of(differences)["p"] == pytest.approx(expected)
 
 
-def test_the_worked_example_of_demsar(demsar):
-    test = wilcoxon_tests(demsar, "m").loc["C4.5"]
-    assert (test["r_plus"], test["r_minus"]) == (93, 12)
-
-    ranking = friedman_ranks(demsar)
-    np.testing.assert_allclose(ranking.ranks[demsar.columns], [3.143, 2, 2.893, 1.964], atol=5e-4)
-    assert ranking.critical_difference == pytest.approx(1.25, abs=5e-3)
-    statistic, p = iman_davenport_test(demsar)
-    assert statistic == pytest.approx(3.69, abs=5e-3)
-    assert p == pytest.approx(stats.f.sf(3.69, 3, 39), rel=0.01)
-
-    tests = holm_tests(demsar, "C4.5").loc[["m+cf", "m", "cf"]]
-    np.testing.assert_allclose(-tests["z"], [2.416, 2.342, 0.512], atol=1e-3)
-    np.testing.assert_allclose(tests["p"], [0.016, 0.019, 0.607], atol=2e-3)
-    assert list(tests["p_holm"] < 0.05) == [True, True, False]
+# Ranks on the four data sets: a has 1, 1, 1, 2; b has 2, 2, 3, 1; c has 3, 3, 2, 3.
+SMALL = pd.DataFrame({"a": [9, 9, 9, 5], "b": [8, 7, 5, 8], "c": [1, 2, 6, 3]}) / 10
+# The standard error of a difference of mean ranks, √(k (k + 1) / 6n).
+ERROR = np.sqrt(3 * 4 / (6 * 4))
 
 
-def test_holm_over_all_pairs_and_where_smaller_is_better(demsar):
-    pairs = holm_tests(demsar)
-    assert len(pairs) == 6
-    assert pairs.loc[("C4.5", "m+cf"), "p_holm"] == pytest.approx(6 * pairs["p"].min())
-    pd.testing.assert_frame_equal(holm_tests(1 - demsar, smaller_is_better=True), pairs)
-    with pytest.raises(ValueError, match="No method named 'm' has a value on every"):
-        holm_tests(demsar.assign(m=np.nan), "m")
+def test_ranks_and_tests_of_a_table_worked_by_hand():
+    # a − b is 0.1, 0.2, 0.4 and −0.3. Five of the 16 sets of ranks 1 to 4 sum to at most 3.
+    test = wilcoxon_tests(SMALL, "a").loc["b"]
+    assert list(test[["r_plus", "r_minus", "p"]]) == pytest.approx([7, 3, 2 * 5 / 16])
+
+    ranking = friedman_ranks(SMALL)
+    assert ranking.ranks.to_dict() == {"a": 1.25, "b": 2, "c": 2.75}
+    # χ² = 12n / (k (k + 1)) × (0.75² + 0.75²) = 4.5, whose tail with two degrees is exp(−χ² / 2).
+    assert ranking.p == pytest.approx(np.exp(-4.5 / 2))
+    assert ranking.critical_difference == pytest.approx(2.343 * ERROR, abs=1e-3)
+    # F = (n − 1) χ² / (n (k − 1) − χ²) = 27 / 7, whose tail with 2 and 6 degrees is (1 + F / 3)⁻³.
+    assert iman_davenport_test(SMALL) == pytest.approx((27 / 7, (7 / 16) ** 3))
+
+    # z is 0.75 √2 and 1.5 √2, and a two-sided p is erfc(z / √2).
+    expected = [[0.75 / ERROR, erfc(0.75), erfc(0.75)], [1.5 / ERROR, erfc(1.5), 2 * erfc(1.5)]]
+    np.testing.assert_allclose(holm_tests(SMALL, "a").loc[["b", "c"]], expected)
+
+
+def test_holm_over_all_pairs_and_where_smaller_is_better():
+    pairs = holm_tests(SMALL)
+    expected = {("a", "b"): 2 * erfc(0.75), ("a", "c"): 3 * erfc(1.5), ("b", "c"): 2 * erfc(0.75)}
+    assert pairs["p_holm"].to_dict() == pytest.approx(expected)
+    pd.testing.assert_frame_equal(holm_tests(1 - SMALL, smaller_is_better=True), pairs)
+    with pytest.raises(ValueError, match="No method named 'b' has a value on every"):
+        holm_tests(SMALL.assign(b=np.nan), "b")
 
 
 def test_iman_davenport_gives_a_unanimous_order_its_exact_chance():
