@@ -1,6 +1,6 @@
 """The commands' options. Nothing heavy is imported here, so that --help is quick."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from math import inf
 from typing import Any, NoReturn
 
@@ -14,7 +14,6 @@ METHODS = (
     "pittsburgh",
 )
 DIALECTS = ("sqlite", "duckdb", "postgresql")
-_MODEL = "a model file"
 _TARGET = "the class column (default: the last)"
 _POSITIVE = "the class of interest (default: the rarest)"
 _DIRECTIONS = {"up": 1, "down": -1}
@@ -40,7 +39,10 @@ def build_parser() -> ArgumentParser:
         ("export", _export, "write a model as SQL or as a workbook"),
         ("study", _study, "compare methods on a folder of data sets"),
     ]:
-        add_options(commands.add_parser(name, help=purpose, description=purpose))
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name not in ("fit", "study"):
+            command.add_argument("model", help="a model file")
+        add_options(command)
     return parser
 
 
@@ -106,13 +108,11 @@ def _fit(parser: ArgumentParser) -> None:
 
 
 def _show(parser: ArgumentParser) -> None:
-    parser.add_argument("model", help=_MODEL)
     parser.add_argument("--format", choices=("text", "latex", "html"), default="text")
 
 
 def _predict(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", help=_MODEL)
     _data(parser)
     add("--keep", **_repeated("COLUMN"), help="copy it to the output; may be repeated")
     add("--reasons", type=int, nargs="?", const=3, metavar="N", help="add the N main reasons (3)")
@@ -120,7 +120,6 @@ def _predict(parser: ArgumentParser) -> None:
 
 def _explain(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", help=_MODEL)
     _data(parser)
     add("--rows", type=integers, metavar="1,2,...", help="only these rows, counted from 1")
     add = parser.add_argument_group("what would have to change (any of these asks)").add_argument
@@ -131,7 +130,6 @@ def _explain(parser: ArgumentParser) -> None:
 
 def _validate(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", help=_MODEL)
     _data(parser)
     add("--target", metavar="COLUMN", help="the class column (default: as in training)")
     add("--group", **_repeated("COLUMN"), help="give results by its values; may be repeated")
@@ -142,7 +140,6 @@ def _validate(parser: ArgumentParser) -> None:
 
 def _export(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", help=_MODEL)
     add("--out", required=True, metavar="FILE", help="a .sql or .xlsx file")
     add("--keep", **_repeated("COLUMN"), help="pass it through; may be repeated")
     add = parser.add_argument_group("for SQL").add_argument
@@ -155,28 +152,20 @@ def _export(parser: ArgumentParser) -> None:
 
 
 def _study(parser: ArgumentParser) -> None:
+    """The options have the names and defaults of `run_study`'s parameters."""
+    parser.argument_default = SUPPRESS
     add = parser.add_argument
     add("folder")
     add("--out", required=True, metavar="RESULTS", help="the folder to write")
-    add(
-        "--methods",
-        type=names,
-        default=list(METHODS[:3]),
-        metavar="A,B,...",
-        help=f"any of {', '.join(METHODS)} (default: the first three)",
-    )
-    add("--seeds", type=integers, default=[0], metavar="0,1,...", help="(default: 0)")
-    add("--folds", type=int, default=5, metavar="N", help="without fold files (default: 5)")
+    presets = f"any of {', '.join(METHODS)} (default: the first three)"
+    add("--methods", type=names, default=METHODS[:3], metavar="A,B,...", help=presets)
+    add("--seeds", type=integers, metavar="0,1,...", help="(default: 0)")
+    add("--folds", type=int, dest="n_folds", metavar="N", help="without fold files (default: 5)")
     add("--target", metavar="COLUMN", help=_TARGET)
-    add("--measures", type=names, default=[], metavar="A,B,...", help="more scikit-learn scorers")
-    add(
-        "--rank-by",
-        type=names,
-        default=["balanced_accuracy"],
-        metavar="A,B,...",
-        help="the columns of results.csv to rank methods by (default: balanced_accuracy)",
-    )
-    add("--jobs", type=int, default=-1, metavar="N", help="local processes (default: one per core)")
+    add("--measures", type=names, metavar="A,B,...", help="more scikit-learn scorers")
+    columns = "the columns of results.csv to rank methods by (default: balanced_accuracy)"
+    add("--rank-by", type=names, metavar="A,B,...", help=columns)
+    add("--jobs", type=int, dest="n_jobs", metavar="N", help="processes (default: one per core)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 

@@ -116,16 +116,10 @@ def _folds(options: Namespace, y: pd.Series, weights: RowWeights) -> tuple[list[
     table = read_table(options.data, columns=[name], verbatim=[name], **reader_settings(options))
     column = numbered(table)[name]
     if options.cv_time is not None:
-        rows, words = (
-            folds.time_folds(y, column, n_folds),
-            f"Each fold learns from an earlier {name}.",
-        )
-    else:
-        rows, words = (
-            folds.group_folds(y, column, n_folds, options.seed),
-            f"No {name} is in two folds.",
-        )
-    return folds.as_weights(rows, weights.counts), words
+        rows = folds.time_folds(y, column, n_folds)
+        return folds.as_weights(rows, weights.counts), f"Each fold learns from an earlier {name}."
+    rows = folds.group_folds(y, column, n_folds, options.seed)
+    return folds.as_weights(rows, weights.counts), f"No {name} is in two folds."
 
 
 def _classifier(
