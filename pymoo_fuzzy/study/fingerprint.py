@@ -1,7 +1,7 @@
 """Describe settings and software, so that a result is reused only if neither has changed.
 
-`repr` leaves settings out, and a pickle both differs between runs and names a function without
-its code. Hence the walk below.
+`repr` leaves settings out. A pickle names a function without its code, and cloudpickle adds line
+numbers and a random key for each class, so a script's study would not resume. Hence the walk below.
 """
 
 import hashlib
@@ -19,16 +19,7 @@ import pandas as pd
 
 from pymoo_fuzzy.study.user_code import is_user_module, source_digests
 
-_LIBRARIES = (
-    "pymoo-fuzzy",
-    "pymoo",
-    "scikit-learn",
-    "imbalanced-learn",
-    "numpy",
-    "scipy",
-    "pandas",
-    "numba",
-)
+_LIBRARIES = ("pymoo", "scikit-learn", "imbalanced-learn", "numpy", "scipy", "pandas", "numba")
 
 
 def digest(description: Any) -> str:
@@ -38,7 +29,7 @@ def digest(description: Any) -> str:
 
 def library_versions() -> dict[str, str]:
     """The versions of the libraries that every result depends on."""
-    return {name: metadata.version(name) for name in _LIBRARIES}
+    return {name: metadata.version(name) for name in ("pymoo-fuzzy", *_LIBRARIES)}
 
 
 def software() -> dict[str, str]:
@@ -79,10 +70,8 @@ class _Walk:
             return [self.describe(item) for item in value]
         if type(value) is tuple:
             return {"tuple": self.describe(list(value))}
-        if type(value) is dict:
-            if all(type(key) is str for key in value):
-                return {key: self.describe(item) for key, item in value.items()}
-            return {"dict": self.describe(list(value.items()))}
+        if type(value) is dict and all(type(key) is str for key in value):
+            return {key: self.describe(item) for key, item in value.items()}
         if isinstance(value, set | frozenset):
             return {"set": sorted(self.describe(list(value)), key=json.dumps)}
         if isinstance(value, bytes | complex | np.generic):
@@ -95,20 +84,7 @@ class _Walk:
             return self.describe(value.fget)
         if hasattr(value, "__wrapped__"):  # Static methods, caches and compiled functions.
             return self.describe(value.__wrapped__)
-        return {"class": self.describe(type(value)), "state": self._state(value)}
-
-    def _state(self, value: Any) -> Any:
-        try:
-            recipe = value.__reduce_ex__(4)
-        except TypeError:  # Locks, open files and the like.
-            return repr(value)
-        if isinstance(recipe, str):
-            return recipe
-        arguments = recipe[1]
-        state, items, pairs = (*recipe, None, None, None)[2:5]
-        extras = [part for part in arguments if part is not type(value)]
-        extras += [*(items or ()), *(pairs or ())]
-        return self.describe([state, extras] if extras else state)
+        return {"class": self.describe(type(value)), "state": self.describe(_state(value))}
 
     def _definition(self, value: Any) -> str:
         if value not in self._definitions:
@@ -124,6 +100,21 @@ class _Walk:
                     version += " " + digest(self.describe(_closure(value)))
             self._definitions[value] = f"{name} {version}".strip()
         return self._definitions[value]
+
+
+def _state(value: Any) -> Any:
+    """What a pickle of an object would hold, other than its class."""
+    try:
+        reduced = value.__reduce_ex__(4)
+    except TypeError:  # Locks, open files and the like.
+        return repr(value)
+    if isinstance(reduced, str):
+        return reduced
+    arguments = reduced[1]
+    state, items, pairs = (*reduced, None, None, None)[2:5]
+    extras = [part for part in arguments if part is not type(value)]
+    extras += [*(items or ()), *(pairs or ())]
+    return [state, extras] if extras else state
 
 
 def _installed_version(module: str) -> str:

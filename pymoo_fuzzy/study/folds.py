@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,7 @@ from pymoo_fuzzy.study.fingerprint import digest
 from pymoo_fuzzy.study.sources import Source
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(NamedTuple):
     """Some rows of a table. The folds of one file share the table, and copy it only when used."""
 
     X: pd.DataFrame
@@ -27,8 +26,7 @@ class Rows:
         return self.X.iloc[self.positions], self.y.iloc[self.positions]
 
 
-@dataclass(frozen=True)
-class Fold:
+class Fold(NamedTuple):
     """Training and test rows, the seeds to run on them, and a digest of how they came about."""
 
     dataset: str
@@ -37,13 +35,12 @@ class Fold:
     train: Rows
     test: Rows
     digest: str
+    kind: str = "stratified"
 
     @property
     def lacks_a_class(self) -> bool:
         """Whether a class of the training rows has no test row."""
-        train, test = (
-            set(rows.y.iloc[rows.positions].unique()) for rows in (self.train, self.test)
-        )
+        train, test = (set(y.iloc[rows].unique()) for _, y, rows in (self.train, self.test))
         return not train <= test
 
 
@@ -51,32 +48,25 @@ def read_folds(
     source: Source, seeds: Sequence[int], n_folds: int, target: str | None
 ) -> list[Fold]:
     """KEEL's folds where the source has them, otherwise stratified folds for each seed."""
-    if source.fold_files:
-        return [
-            _keel_fold(source.name, number, seeds, files, target)
-            for number, files in source.fold_files.items()
-        ]
+    folds = []
+    for number, files in source.fold_files.items():
+        train, test = (Rows(*read_dataset(file, target=target), slice(None)) for file in files)
+        key = digest([*map(_content, files), target])
+        folds.append(Fold(source.name, number, seeds, train, test, key, "from KEEL's files"))
+    if folds:
+        return folds
     X, y = read_dataset(source.path, target=target)
     content = _content(source.path)
-    folds = []
     for seed in seeds:
         try:
             splits = list(StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(X, y))
         except ValueError as error:
             raise ValueError(f"Cannot divide {source.path} into {n_folds} folds: {error}") from None
-        for number, (train, test) in enumerate(splits, start=1):
+        for number, positions in enumerate(splits, start=1):
+            train, test = (Rows(X, y, rows) for rows in positions)
             key = digest([content, target, n_folds, number, seed])
-            folds.append(
-                Fold(source.name, number, [seed], Rows(X, y, train), Rows(X, y, test), key)
-            )
+            folds.append(Fold(source.name, number, [seed], train, test, key))
     return folds
-
-
-def _keel_fold(
-    name: str, number: int, seeds: Sequence[int], files: tuple[Path, Path], target: str | None
-) -> Fold:
-    train, test = (Rows(*read_dataset(file, target=target), slice(None)) for file in files)
-    return Fold(name, number, seeds, train, test, digest([*map(_content, files), target]))
 
 
 def _content(path: Path) -> str:

@@ -59,9 +59,7 @@ def find_measure(
 def resolve_scorers(measures: OwnMeasures) -> dict[str, Scorer]:
     """Return a scorer for each of the user's measures."""
     if not isinstance(measures, Mapping):
-        names: list[Any] = (
-            [measures] if isinstance(measures, str) or callable(measures) else list(measures)
-        )
+        names: list[Any] = [measures] if callable(measures) else as_list(measures)
         if not all(isinstance(name, str) for name in names):
             raise ValueError('Scorers need names: give measures as {"name": scorer}.')
         measures = {name: name for name in names}

@@ -3,16 +3,18 @@
 import os
 import pickle
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from joblib import delayed
 from sklearn.base import BaseEstimator
 from tqdm import tqdm
 
+from pymoo_fuzzy._utils.checks import check_integer
 from pymoo_fuzzy.study.fingerprint import describe, digest, software
 from pymoo_fuzzy.study.fit import run_fit
 from pymoo_fuzzy.study.folds import Fold, read_folds
@@ -20,9 +22,9 @@ from pymoo_fuzzy.study.measures import BUILT_IN, OwnMeasures, Scorer, checked_na
 from pymoo_fuzzy.study.methods import Methods, resolve_methods
 from pymoo_fuzzy.study.outputs import write_outputs
 from pymoo_fuzzy.study.results import fronts_table, results_table
-from pymoo_fuzzy.study.sources import Source, find_sources
+from pymoo_fuzzy.study.sources import find_sources
 from pymoo_fuzzy.study.store import Journal, check_output_folder
-from pymoo_fuzzy.study.workers import workers
+from pymoo_fuzzy.study.workers import run_jobs
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +111,7 @@ def run_study(
     StudyResult
     """
     seeds = _checked_seeds(seeds)
-    if not isinstance(n_folds, Integral) or n_folds < 2:
-        raise ValueError(f"n_folds must be a whole number of at least 2, not {n_folds!r}.")
+    check_integer("n_folds", n_folds, 2)
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
     n_folds, folder, out = int(n_folds), Path(folder), Path(out)
@@ -124,9 +125,7 @@ def run_study(
         "software": software(),
         "seeds": seeds,
         "target": target,
-        "datasets": {
-            source.name: _dataset_record(source, folds[source.name]) for source in sources
-        },
+        "datasets": {name: _dataset_record(group) for name, group in folds.items()},
         "methods": {name: describe(estimator) for name, estimator in estimators.items()},
         "measures": describe(scorers),
         "smaller is better": smaller_is_better,
@@ -135,15 +134,15 @@ def run_study(
     fits = _plan([fold for group in folds.values() for fold in group], record)
 
     fingerprint = digest([record["software"], record["methods"], record["measures"]])
-    with workers(n_jobs, scheduler, fingerprint) as parallel:
-        journal = Journal(out)
-        missing = {fit.key: fit for fit in fits if fit.key not in journal.outcomes}
-        finished = parallel(_calls(missing.values(), estimators, scorers)) if missing else ()
-        n_stored = len(fits) - len(missing)
-        for key, outcome in tqdm(
-            finished, total=len(fits), initial=n_stored, unit="fit", disable=not progress
-        ):
-            journal.add(key, outcome)
+    journal = Journal(out)
+    if missing := {fit.key: fit for fit in fits if fit.key not in journal.outcomes}:
+        jobs, n_stored = _jobs(missing.values(), estimators, scorers), len(fits) - len(missing)
+        with closing(run_jobs(jobs, n_jobs, scheduler, fingerprint)) as finished:
+            bar = tqdm(
+                finished, total=len(fits), initial=n_stored, unit="fit", disable=not progress
+            )
+            for key, outcome in bar:
+                journal.add(key, outcome)
 
     outcomes = {
         (fold.dataset, method, fold.number, seed): journal.outcomes[key]
@@ -164,10 +163,9 @@ def _checked_seeds(seeds: Iterable[int]) -> list[int]:
     return [int(seed) for seed in given]
 
 
-def _dataset_record(source: Source, folds: list[Fold]) -> dict[str, Any]:
-    kind = "from KEEL's files" if source.fold_files else "stratified"
+def _dataset_record(folds: list[Fold]) -> dict[str, Any]:
     return {
-        "folds": f"{len({fold.number for fold in folds})} {kind}",
+        "folds": f"{len({fold.number for fold in folds})} {folds[0].kind}",
         "a test fold lacks a class": any(fold.lacks_a_class for fold in folds),
         "digest": digest([fold.digest for fold in folds]),
     }
@@ -186,11 +184,11 @@ def _plan(folds: list[Fold], record: dict[str, Any]) -> list[_Fit]:
     ]
 
 
-def _calls(
+def _jobs(
     fits: Iterable[_Fit], estimators: dict[str, BaseEstimator], scorers: dict[str, Scorer]
 ) -> Iterator[Any]:
     fold, tables = None, b""
     for fit in fits:
         if fit.fold is not fold:
             fold, tables = fit.fold, pickle.dumps((fit.fold.train.take(), fit.fold.test.take()))
-        yield delayed(run_fit)(fit.key, estimators[fit.method], fit.seed, tables, scorers)
+        yield partial(run_fit, fit.key, estimators[fit.method], fit.seed, tables, scorers)

@@ -67,12 +67,8 @@ def wilcoxon_tests(means: pd.DataFrame, control: str) -> pd.DataFrame:
         if len(differences):
             ranks = stats.rankdata(np.abs(differences))
             r_plus = ranks[differences > 0].sum() + ranks[differences == 0].sum() / 2
-            rows[method] = (
-                len(differences),
-                r_plus,
-                ranks.sum() - r_plus,
-                _wilcoxon_p(differences, ranks),
-            )
+            p = _wilcoxon_p(differences, ranks)
+            rows[method] = len(differences), r_plus, ranks.sum() - r_plus, p
     tests = pd.DataFrame(list(rows.values()), list(rows), ["n", "r_plus", "r_minus", "p"])
     return tests.assign(p_holm=holm_correction(tests["p"].astype(float)))
 

@@ -1,39 +1,37 @@
-"""Where fits run: in local processes, or on a Dask cluster."""
+"""Run jobs in local processes, or on a Dask cluster."""
 
 import os
 import pickle
 import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
-from joblib.parallel import Parallel, ParallelBackendBase
+import cloudpickle
+from joblib import Parallel, delayed
 
 from pymoo_fuzzy.study.fingerprint import library_versions
 
 
-@contextmanager
-def workers(n_jobs: int, scheduler: str | None, fingerprint: str) -> Iterator[Parallel]:
-    """A `joblib.Parallel` that yields each result as soon as it is ready.
+def run_jobs(
+    jobs: Iterable[Callable[[], Any]], n_jobs: int, scheduler: str | None, fingerprint: str
+) -> Generator[Any, None, None]:
+    """Call each job, and yield its result as soon as it is ready.
 
     Local workers are reused only for the same `fingerprint`, since they keep the code they load.
     """
-    # Results in a batch would wait for its slowest fit, and be lost with it.
-    options = {"return_as": "generator_unordered", "batch_size": 1, "pre_dispatch": "4*n_jobs"}
-    if scheduler is None:
-        yield Parallel(n_jobs, initializer=_start, initargs=(os.getpid(), fingerprint), **options)
+    if scheduler is not None:
+        yield from _run_on_cluster(jobs, scheduler)
         return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ImportError(
-            'A cluster needs Dask: run pip install ".[dask]" in the pymoo-fuzzy checkout.'
-        ) from None
-    with Client(scheduler, set_as_default=False) as client:
-        _check_versions(client.run(library_versions))
-        yield Parallel(-1, backend=_ClusterBackend(client), **options)
+    yield from Parallel(
+        n_jobs,
+        return_as="generator_unordered",
+        batch_size=1,  # Results in a batch would wait for its slowest job, and be lost with it.
+        pre_dispatch="4*n_jobs",
+        initializer=_start,
+        initargs=(os.getpid(), fingerprint),
+    )(delayed(job)() for job in jobs)
 
 
 def _start(study_pid: int, fingerprint: str) -> None:
@@ -48,6 +46,30 @@ def _start(study_pid: int, fingerprint: str) -> None:
         threading.Thread(target=exit_when_orphaned, daemon=True).start()
 
 
+def _run_on_cluster(jobs: Iterable[Callable[[], Any]], scheduler: str) -> Iterator[Any]:
+    # joblib's Dask backend would wait for ever on a job that the scheduler has given up.
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise ImportError(
+            'A cluster needs Dask: run pip install ".[dask]" in the pymoo-fuzzy checkout.'
+        ) from None
+    with Client(scheduler, set_as_default=False) as client:
+        _check_versions(client.run(library_versions))
+        # A worker shuts down if Dask cannot unpickle its task, as for a module that it lacks.
+        futures = (client.submit(_call_pickled, cloudpickle.dumps(job), pure=False) for job in jobs)
+        # Jobs carry their data, so only a few for each thread are sent ahead.
+        n_ahead = 4 * max(2, sum(client.nthreads().values()))
+        running = as_completed(islice(futures, n_ahead), loop=client.loop)
+        for future in running:
+            yield future.result()
+            running.update(islice(futures, 1))
+
+
+def _call_pickled(job: bytes) -> Any:
+    return pickle.loads(job)()
+
+
 def _check_versions(versions_by_worker: dict[str, dict[str, str]]) -> None:
     # Results are stored under the versions of this process.
     for name, version in library_versions().items():
@@ -56,37 +78,3 @@ def _check_versions(versions_by_worker: dict[str, dict[str, str]]) -> None:
                 raise ValueError(
                     f"The worker {worker} has {name} {versions[name]}, but this is {version}."
                 )
-
-
-class _ClusterBackend(ParallelBackendBase):
-    """Hands joblib's calls to Dask's executor, each with its data, so that any can run again.
-
-    joblib's own Dask backend scatters data, which is lost with the worker that holds it, and
-    waits for ever on a call that the scheduler has given up.
-    """
-
-    supports_retrieve_callback = True
-
-    def __init__(self, client: Any) -> None:
-        super().__init__(nesting_level=0)
-        self._executor = client.get_executor(pure=False)
-        self._n_threads = sum(client.nthreads().values())
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        # Told of one thread, joblib would run the calls in this process.
-        return max(2, self._n_threads)
-
-    def submit(self, func: Callable[[], Any], callback: Callable[[Future], None]) -> Future:
-        import cloudpickle
-
-        # A worker shuts down if Dask cannot unpickle its task, as for a module that it lacks.
-        future = self._executor.submit(_call_pickled, cloudpickle.dumps(func))
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Future) -> Any:
-        return future.result()
-
-
-def _call_pickled(call: bytes) -> Any:
-    return pickle.loads(call)()
