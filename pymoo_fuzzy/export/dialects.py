@@ -20,9 +20,9 @@ class Dialect(ABC):
     #: Ends a stage, so that the planner does not copy its expressions into every later use.
     fence: str
     #: The collation that compares bytes, whatever the column's own is.
-    binary: str
+    binary = '"C"'
     #: A text of all kinds of white space.
-    spaces: str
+    spaces = " || ".join(f"CHR({code})" for code in _CODE_POINTS)
     #: The stored types of floats and of booleans, and the function that names a cell's.
     float_types: tuple[str, ...]
     boolean_types: tuple[str, ...]
@@ -124,8 +124,6 @@ class DuckDB(Dialect):
     title = "DuckDB"
     max_columns = 10_000
     fence = ""
-    binary = '"C"'
-    spaces = " || ".join(f"CHR({code})" for code in _CODE_POINTS)
     float_types = ("FLOAT", "DOUBLE")
     boolean_types = ("BOOLEAN",)
 
@@ -151,8 +149,6 @@ class PostgreSQL(Dialect):
     title = "PostgreSQL"
     max_columns = 1664
     fence = "OFFSET 0"
-    binary = '"C"'
-    spaces = DuckDB.spaces
     float_types = ("real", "double precision")
     boolean_types = ("boolean",)
     advice = ("With many rules, first SET jit = off: compiling them can take minutes.",)

@@ -39,7 +39,10 @@ class Column:
 
 
 class Call(NamedTuple):
-    """An operator applied from left to right, or one of MIN, MAX, EXP, LN and FLOOR."""
+    """An operator applied from left to right, or one of MIN, MAX, EXP, LN and FLOOR.
+
+    IS_GAP tests whether an `Input` is missing, and IS_UNKNOWN also holds for an unseen category.
+    """
 
     function: str
     arguments: Sequence["Expression"]
@@ -70,18 +73,6 @@ class Lookup(NamedTuple):
     values: Sequence[float]
 
 
-class IsGap(NamedTuple):
-    """Whether a value is missing."""
-
-    value: Input
-
-
-class IsUnknown(NamedTuple):
-    """Whether a value is missing, or a category that was not seen in training."""
-
-    value: Input
-
-
 class IsAmong(NamedTuple):
     """Whether a known category is one of those with these indices."""
 
@@ -95,19 +86,7 @@ class ClassLabel(NamedTuple):
     label: Any
 
 
-Expression = (
-    float
-    | Input
-    | Column
-    | Call
-    | Unrounded
-    | Case
-    | Lookup
-    | IsGap
-    | IsUnknown
-    | IsAmong
-    | ClassLabel
-)
+Expression = float | Input | Column | Call | Unrounded | Case | Lookup | IsAmong | ClassLabel
 
 
 def call(function: str, *arguments: Expression) -> Expression:
@@ -132,11 +111,11 @@ class Writer(ABC):
     function_names: Mapping[str, str]
 
     def write(self, expression: Expression) -> str:
-        """Return the text of an expression."""
+        """Return the text of an expression. A subclass writes all but numbers and arithmetic."""
         if isinstance(expression, int | float):
             return self.number(float(expression))
         if not isinstance(expression, Call):
-            return self.write_special(expression)
+            raise TypeError(f"{expression!r} is no expression.")
         function, arguments = expression
         if function in _PRECEDENCE:
             operands = (self._operand(argument, function) for argument in arguments)
@@ -151,10 +130,6 @@ class Writer(ABC):
     @abstractmethod
     def number(self, value: float) -> str:
         """Return a literal that is read back as exactly this float."""
-
-    @abstractmethod
-    def write_special(self, expression: Expression) -> str:
-        """Return the text of anything but a number or a `Call`."""
 
     def _operand(self, operand: Expression, operator: str) -> str:
         text = self.write(operand)

@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 from openpyxl.utils import get_column_letter
 
 from pymoo_fuzzy.export.expressions import (
+    Call,
     Case,
     ClassLabel,
     Column,
     Expression,
     Input,
     IsAmong,
-    IsGap,
-    IsUnknown,
     Lookup,
     Unrounded,
     Writer,
@@ -81,7 +80,7 @@ class FormulaWriter(Writer):
     def number(self, value: float) -> str:
         return repr(value).removesuffix(".0").upper()
 
-    def write_special(self, expression: Expression) -> str:
+    def write(self, expression: Expression) -> str:
         match expression:
             case Column() | Input():
                 return self.cells[expression]
@@ -95,14 +94,14 @@ class FormulaWriter(Writer):
             case Lookup(position, values):
                 entries = self._tables.add(f"by {position.name}", values)
                 return f"INDEX({entries},INT({self.cells[position]})+1)"
-            case IsGap(value):
+            case Call("IS_GAP", [Input() as value]):
                 return f"{self.cells[value]}={GAP}"
-            case IsUnknown(value):
+            case Call("IS_UNKNOWN", [Input() as value]):
                 return f"ISTEXT({self.cells[value]})"
             case IsAmong(value, labels):
                 numbers = self._tables.add(f"a set of {value.name}", [n + 1 for n in labels])
                 return f"COUNTIF({numbers},{self.cells[value]})>0"
-        raise TypeError(f"{expression!r} is no expression.")
+        return super().write(expression)
 
     def _unrounded(self, operator: str, left: Expression, right: Expression) -> str:
         """Where a difference comes out as 0, subtract again without the digits that both share."""

@@ -15,8 +15,6 @@ from pymoo_fuzzy.export.expressions import (
     Expression,
     Input,
     IsAmong,
-    IsGap,
-    IsUnknown,
     Lookup,
     Unrounded,
     Writer,
@@ -46,7 +44,9 @@ def to_sql(
     engine, model = DIALECTS[dialect], Description(knowledge_base)
     writer, kept = _SqlWriter(engine), model.kept_columns(keep)
     sources = _source_names(knowledge_base, columns or {}, engine)
-    _check_output_names([column.name for column in model.outputs], engine)
+    for name in (column.name for column in model.outputs):
+        if len(engine.name_key(name)) < len(name.encode()):
+            raise ValueError(f"{engine.title} would cut the name {name!r} short; rename the class.")
     path = list(table) if isinstance(table, tuple | list) else [table]
     if not path or not all(isinstance(part, str) for part in path):
         raise ValueError(f"table must be a name, or a schema and a name; got {table!r}.")
@@ -58,7 +58,7 @@ def to_sql(
         for value in model.inputs
     ]
     query = _Query(path, engine, [item.name for item in passed])
-    query.start([*passed, *cells, Item(engine.spaces, "spaces", "the kinds of white space")])
+    query.add("cells", [*passed, *cells, Item(engine.spaces, "spaces", "the kinds of white space")])
     for name, items in reading_stages(model.inputs, engine).items():
         query.add(name, items)
     for stage in model.stages:
@@ -82,20 +82,16 @@ class _Query:
         self._stages: list[str] = []
         self._n_columns = 0
 
-    def start(self, items: list[Item]) -> None:
-        self._append("cells", [], items)
-
-    def add(self, name: str, items: list[Item], keeps_earlier: bool = True) -> None:
-        if not keeps_earlier:
-            self._n_columns = len(self._passed)
-        self._append(name, ["*"] if keeps_earlier else self._passed, items)
-
     def finish(self, items: list[Item]) -> str:
         stages = ",\n".join(self._stages)
         return f"WITH {stages}\nSELECT\n{_select_list([], items)}\nFROM {self._source}\n"
 
-    def _append(self, name: str, carried: list[str], items: list[Item]) -> None:
-        dialect = self._dialect
+    def add(self, name: str, items: list[Item], keeps_earlier: bool = True) -> None:
+        dialect, carried = self._dialect, ["*"] if keeps_earlier else self._passed
+        if not self._stages:
+            carried = []  # the first stage picks its columns from the user's table
+        elif not keeps_earlier:
+            self._n_columns = len(self._passed)
         self._n_columns += len(items)
         if self._n_columns > dialect.max_columns:
             raise ValueError(
@@ -118,22 +114,10 @@ class _SqlWriter(Writer):
     def item(self, column: Column) -> Item:
         return Item(self.write(column.expression), column.name, column.comment)
 
-    def write(self, expression: Expression) -> str:
-        text = super().write(expression)
-        match expression:
-            case Call("*" | "/" as operator, operands) if self._dialect.refuses_underflow:
-                small = [x for x in operands if not isinstance(x, int | float) or abs(x) < 1]
-                if len(small) > 1:
-                    # A factor of 0 makes the test NULL, and so the result 0 as well.
-                    logs = (f"LN(NULLIF(ABS({self.write(x)}), 0))" for x in small)
-                    size = (" + " if operator == "*" else " - ").join(logs)
-                    return f"CASE WHEN {size} > {_LOG_OF_TINY} THEN {text} ELSE 0 END"
-        return text
-
     def number(self, value: float) -> str:
         return self._dialect.number(value)
 
-    def write_special(self, expression: Expression) -> str:
+    def write(self, expression: Expression) -> str:
         match expression:
             case Column() | Input():
                 return expression.name
@@ -147,16 +131,27 @@ class _SqlWriter(Writer):
                 if not any(values):
                     return self.number(0.0)
                 return f"CASE FLOOR({position.name}) {' '.join(entries)} ELSE 0 END"
-            case IsGap(value):
+            case Call("IS_GAP", [Input() as value]):
                 return is_gap(value)
-            case IsUnknown(value):
+            case Call("IS_UNKNOWN", [Input() as value]):
                 return f"{value.name} IS NULL"
             case IsAmong(value, labels):
                 categories = (value.partition.labels[label] for label in labels)
                 return f"{value.name} IN {self._dialect.text_list(categories)}"
             case ClassLabel(label):
                 return self._class_label(label)
-        raise TypeError(f"{expression!r} is no expression.")
+            case Call("*" | "/" as operator, operands) if self._dialect.refuses_underflow:
+                return self._without_underflow(super().write(expression), operator, operands)
+        return super().write(expression)
+
+    def _without_underflow(self, text: str, operator: str, operands: Iterable[Expression]) -> str:
+        small = [x for x in operands if not isinstance(x, int | float) or abs(x) < 1]
+        if len(small) < 2:
+            return text
+        # A factor of 0 makes the test NULL, and so the result 0 as well.
+        logs = (f"LN(NULLIF(ABS({self.write(x)}), 0))" for x in small)
+        size = (" + " if operator == "*" else " - ").join(logs)
+        return f"CASE WHEN {size} > {_LOG_OF_TINY} THEN {text} ELSE 0 END"
 
     def _class_label(self, label: Any) -> str:
         if isinstance(label, int):
@@ -179,14 +174,6 @@ def _source_names(base: KnowledgeBase, columns: Mapping[str, str], dialect: Dial
                 f"Say what the table calls them, as in columns={{{alike[1]!r}: 'other_name'}}."
             )
     return sources
-
-
-def _check_output_names(results: list[str], dialect: Dialect) -> None:
-    for name in results:
-        if len(dialect.name_key(name)) < len(name.encode()):
-            raise ValueError(
-                f"{dialect.title} would cut the name {name!r} short; rename the class."
-            )
 
 
 def _select_list(carried: list[str], items: list[Item]) -> str:
