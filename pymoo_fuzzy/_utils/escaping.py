@@ -4,53 +4,31 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {character: "{" + character + "}" for character in "[*"}  # options of a line break
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "−": "$-$",
-        "–": "--",
-        "—": "---",
-        "‘": "{`}",
-        "’": "{'}",
-        "“": "{``}",
-        "”": "{''}",
-        "…": r"\dots{}",
-        "£": r"\pounds{}",
-        "€": r"\texteuro{}",
-        "°": r"$^\circ$",
-        "\n": " ",
-    }
+_LATEX_WORDS = (
+    dict(zip("ßæÆœŒøØłŁı", ("ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"), strict=True))
+    | {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "|": "textbar"}
+    | {"<": "textless", ">": "textgreater", "…": "dots", "£": "pounds", "€": "texteuro"}
 )
-# What pdfLaTeX can set beyond ASCII without a package.
-_LATEX_ACCENTS = {
-    unicodedata.normalize("NFD", example)[1]: command
-    for example, command in zip("àáâãāăżäåőčç", "`'^~=u.\"rHvc", strict=True)
-}
-_LATEX_WORDS = {
-    "ß": "ss",
-    "æ": "ae",
-    "Æ": "AE",
-    "œ": "oe",
-    "Œ": "OE",
-    "ø": "o",
-    "Ø": "O",
-    "ł": "l",
-    "Ł": "L",
-    "ı": "i",
-}
 _LATEX_MATH = (
     {"±": "pm", "×": "times", "≤": "leq", "≥": "geq", "≠": "neq", "→": "to", "∞": "infty"}
     | {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθικμνξπρστυφχψω"}
     | {letter: unicodedata.name(letter).split()[-1].title() for letter in "ΓΔΘΞΠΣΥΦΨΩ"}
     | {"λ": "lambda", "Λ": "Lambda", "µ": "mu"}
 )
+_LATEX = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {character: "{" + character + "}" for character in "[*"}  # options of a line break
+    | {character: rf"\{command}{{}}" for character, command in _LATEX_WORDS.items()}
+    | {character: rf"$\{command}$" for character, command in _LATEX_MATH.items()}
+    | {"−": "$-$", "–": "--", "—": "---", "°": r"$^\circ$"}
+    | {"‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}"}
+    | {"\u200c": "{}"}  # the non-joiner, which keeps two hyphens from becoming a dash
+)
+# The accents that pdfLaTeX can set without a package.
+_LATEX_ACCENTS = {
+    unicodedata.normalize("NFD", example)[1]: command
+    for example, command in zip("àáâãāăżäåőčç", "`'^~=u.\"rHvc", strict=True)
+}
 # A number or a lone sign is a common class name, and no formula.
 _FORMULA = re.compile(r"(?![+-]\d*\.?\d*$)[=+\-@\t\r]")
 
@@ -68,14 +46,8 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     parts = unicodedata.normalize("NFD", character)
     letter, accent = parts[0], parts[1:]
-    if character == "\u200c":  # The non-joiner, which keeps two hyphens from becoming a dash.
-        return "{}"
     if character.isspace():
         return " "
-    if character in _LATEX_WORDS:
-        return rf"\{_LATEX_WORDS[character]}{{}}"
-    if character in _LATEX_MATH:
-        return rf"$\{_LATEX_MATH[character]}$"
     if letter.isascii() and accent in _LATEX_ACCENTS:
         return rf"\{_LATEX_ACCENTS[accent]}{{{letter}}}"
     return f"{{[}}U+{ord(character):04X}]"
