@@ -18,13 +18,13 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#F
 BLUE, RED = PALETTE[:2]
 INK, MUTED, FAINT = "#222222", "#666666", "#E6E6E6"
 SMALL = 8
-#: The height of one line of small text.
-LINE_INCHES = 0.145
 LEGEND_LETTERS = 24
 #: Where a line may end: before a space, or after an underscore or hyphen inside a name.
 BREAK = re.compile(r"(?= )|(?<=\w[_-])(?=.)")
 _MAX_LEGEND_ENTRIES = 16
 _NOTE_LETTERS = 82
+# The height of a line, and the width of a letter, of small text.
+_LINE_INCHES, _LETTER_INCHES = 0.145, 0.066
 
 Entry = tuple[Artist, object]
 
@@ -48,6 +48,18 @@ def prepare(ax: Axes | None, width: float = 7.2, height: float = 4.2) -> Axes:
     ax.yaxis.label.set_fontsize(SMALL + 1)
     ax.set_axisbelow(True)
     return ax
+
+
+def prepare_bars(ax: Axes | None, names: list[str]) -> tuple[Axes, np.ndarray]:
+    """Return an Axes with these names from top to bottom, and the place of each one's bar."""
+    room = np.array([max(name.count("\n"), 1) + 1.3 for name in names])
+    places = np.cumsum(room) - room / 2
+    ax = prepare(ax, 6.6 + _LETTER_INCHES * longest_line(names), 2.1 + _LINE_INCHES * room.sum())
+    ax.set_yticks(places, names)
+    ax.set_ylim(room.sum() + 0.3, -0.3)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    return ax, places
 
 
 def finish(ax: Axes, title: str, notes: Iterable[str] = (), legend: Sequence[Entry] = ()) -> Axes:

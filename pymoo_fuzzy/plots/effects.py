@@ -17,6 +17,7 @@ from pymoo_fuzzy.plots._style import FAINT, INK, MUTED, SMALL, wrapped
 from pymoo_fuzzy.review.what_if import bends, probabilities_with
 
 _MAX_ROWS, _MAX_FEATURES, _MAX_BARS = 300, 20, 20
+_DASHED: dict[str, Any] = {"color": MUTED, "linewidth": 0.8, "linestyle": "--"}
 _PERCENTILES = np.linspace(1, 99, 21)
 
 
@@ -53,34 +54,20 @@ def plot_effects(
         Where to draw; by default, a new pyplot figure.
     sample_weight : array-like of shape (n_samples,), optional
         The means and the percentiles follow these weights.
-
-    Returns
-    -------
-    Axes
     """
-    base, class_index = (
-        _inputs.knowledge_base(model),
-        positive_class(model.fitted_.model, pos_label),
-    )
+    base = _inputs.knowledge_base(model)
+    class_index = positive_class(model.fitted_.model, pos_label)
     rows = _inputs.rows(model, X, None, sample_weight)
     features = _inputs.ranked_features(base, _inputs.rule_strengths(model))[:_MAX_FEATURES]
     effects = {f: _effect(base, rows, f, class_index) for f in features}
     features.sort(key=lambda feature: -np.ptp(effects[feature].risks))
     names = [wrapped(base.partitions[feature].name, 28, 4) for feature in features]
-    room = np.array([max(name.count("\n"), 1) + 1.5 for name in names])
-    places = np.cumsum(room) - room / 2
-    ax = _style.prepare(
-        ax, 6.6 + 0.066 * _style.longest_line(names), 2 + _style.LINE_INCHES * room.sum()
-    )
+    ax, places = _style.prepare_bars(ax, names)
 
     colour = _inputs.class_colours(model)[class_index]
     for feature, place in zip(features, places, strict=True):
         _draw_range(ax, effects[feature], place, colour)
-    ax.axvline(_mean_risk(base, rows, class_index), color=MUTED, linewidth=0.8, linestyle="--")
-    ax.set_yticks(places, names)
-    ax.tick_params(axis="y", length=0)
-    ax.spines["left"].set_visible(False)
-    ax.set_ylim(room.sum() + 0.3, -0.3)
+    ax.axvline(_mean_risk(base, rows, class_index), **_DASHED)
     _name_risk_axis(ax.xaxis, base, class_index)
     # The words beside the ends need room, but a risk axis has no ticks outside 0% to 100%.
     ax.margins(x=0.36)
@@ -109,40 +96,29 @@ def plot_effect(
         A name, or a position.
     X, pos_label, ax, sample_weight
         As in `plot_effects`.
-
-    Returns
-    -------
-    Axes
     """
-    base, class_index = (
-        _inputs.knowledge_base(model),
-        positive_class(model.fitted_.model, pos_label),
-    )
+    base = _inputs.knowledge_base(model)
+    class_index = positive_class(model.fitted_.model, pos_label)
     index = _inputs.feature_index(base, feature)
     partition = base.partitions[index]
     rows = _inputs.rows(model, X, None, sample_weight, {index, *base.used_features})
-    effect, colour = (
-        _effect(base, rows, index, class_index, _MAX_BARS),
-        _inputs.class_colours(model)[class_index],
-    )
+    effect = _effect(base, rows, index, class_index, _MAX_BARS)
+    colour = _inputs.class_colours(model)[class_index]
     usual, notes = _mean_risk(base, rows, class_index), [_averaging_note(rows)]
     if partition.numeric:
         ax = _style.prepare(ax, 6.8, 3.8)
         ax.plot(effect.values, effect.risks, color=colour, linewidth=1.8)
         if np.isnan(effect.values[-1]):
             notes.append(f"For a missing value it is {effect.risks[-1]:.1%}.")
-        ax.axhline(usual, color=MUTED, linewidth=0.8, linestyle="--")
-        ax.set(
-            xlabel=wrapped(partition.name, 70, 3), ylim=(0, 1.1 * max(*effect.risks, usual) or 1)
-        )
+        ax.axhline(usual, **_DASHED)
+        ax.set_xlabel(wrapped(partition.name, 70, 3))
+        ax.set_ylim(0, 1.1 * max(*effect.risks, usual) or 1)
         _name_risk_axis(ax.yaxis, base, class_index)
     else:
-        ax = _style.prepare(ax, 7.6, 1.9 + 0.3 * len(effect.names))
         order = np.arange(len(effect.risks)) if partition.ordered else np.argsort(-effect.risks)
-        ax.barh(range(len(order)), effect.risks[order], 0.7, color=colour)
-        ax.set_yticks(range(len(order)), [wrapped(effect.names[k], 36, 2) for k in order])
-        ax.invert_yaxis()
-        ax.axvline(usual, color=MUTED, linewidth=0.8, linestyle="--")
+        ax, places = _style.prepare_bars(ax, [wrapped(effect.names[k], 36, 2) for k in order])
+        ax.barh(places, effect.risks[order], 1.5, color=colour)
+        ax.axvline(usual, **_DASHED)
         _name_risk_axis(ax.xaxis, base, class_index)
         if len(partition.labels) > _MAX_BARS:
             notes.append(f"{_MAX_BARS} of {len(partition.labels):,} categories are shown.")
@@ -161,9 +137,8 @@ def _sample(rows: Rows) -> Rows:
 
 def _mean_risk(base: KnowledgeBase, rows: Rows, class_index: int) -> float:
     values, _, weights = _sample(rows)
-    return float(
-        np.average(base.risks(base.probabilities(values))[:, class_index], weights=weights)
-    )
+    risks = base.risks(base.probabilities(values))
+    return float(np.average(risks[:, class_index], weights=weights))
 
 
 def _effect(

@@ -26,10 +26,6 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
     row : Series, mapping, sequence, or a table of one row
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure that fits the bars.
-
-    Returns
-    -------
-    Axes
     """
     base, row = _inputs.knowledge_base(model), _one_row(row)
     why, values = model.explain(row), model.encode(row)[0]
@@ -40,25 +36,16 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
         *explanation_text.ranked_facts(base, values, shares, -1, _MAX_AGAINST)[::-1],
     ]
     names, lengths = [wrapped(fact, 38, 4) for fact, _ in bars], [share for _, share in bars]
-    # Each bar gets the room that its words need.
-    room = np.array([name.count("\n") + 1.8 for name in names])
-    places = np.cumsum(room) - room / 2
-    ax = _style.prepare(
-        ax, 6.6 + 0.066 * _style.longest_line(names), 2.1 + _style.LINE_INCHES * room.sum()
-    )
+    ax, places = _style.prepare_bars(ax, names)
 
     colours = dict(zip(model.classes_, _inputs.class_colours(model), strict=True))
     fills = [colours[predicted if length > 0 else rival] for length in lengths]
     ax.use_sticky_edges = False
     drawn = ax.barh(places, lengths, 1.15, color=fills)
     ax.bar_label(drawn, [f"{length:+.3g}" for length in lengths], padding=3, fontsize=SMALL)
-    ax.set_yticks(places, names)
     ax.axvline(0, color=_style.MUTED, linewidth=0.8)
     ax.margins(x=0.2)
-    unit = base.scale.margin_name
-    ax.set(ylim=(room.sum() + 0.3, -0.3), xlabel=f"Share of the {unit}, from the average row's")
-    ax.spines["left"].set_visible(False)
-    ax.tick_params(axis="y", length=0)
+    ax.set_xlabel(f"Share of the {base.scale.margin_name}, from the average row's")
 
     margins = why.margins.iloc[0], why.average_margins.iloc[0]
     lines = explanation_text.decision_lines(

@@ -33,10 +33,6 @@ def plot_front(model: Runs, run: int = 0, ax: Axes | None = None) -> Axes:
         A position among the runs. In `model.runs_`, tuning is the last, -1.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
-
-    Returns
-    -------
-    Axes
     """
     runs = _runs(model)
     check_integer("run", run, -len(runs), len(runs) - 1)
@@ -76,10 +72,6 @@ def plot_convergence(model: Runs, ax: Axes | None = None) -> Axes:
         A callback keeps its runs in `runs`.
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure.
-
-    Returns
-    -------
-    Axes
     """
     runs = _runs(model)
     ax = _style.prepare(ax, height=3.8)

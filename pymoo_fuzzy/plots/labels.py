@@ -44,10 +44,6 @@ def plot_labels(
         Where to draw; by default, a new pyplot figure.
     sample_weight : array-like of shape (n_samples,), optional
         The histograms and the shares follow these weights.
-
-    Returns
-    -------
-    Axes
     """
     base = _inputs.knowledge_base(model)
     index = _inputs.feature_index(base, feature)
@@ -59,12 +55,11 @@ def plot_labels(
         raise ValueError(f"{'sample_weight' if y is None else 'y'} was given without X.")
     groups = _groups(model, rows.y, by_class=y is not None)
     partition = base.partitions[index]
-    asks_if_missing = _inputs.asks_if_missing(base, index)
     legend: list[Entry] = [(Patch(color=colour, alpha=0.7), name) for name, colour, _ in groups]
     if not partition.numeric:
         height = 1.6 + 0.3 * min(len(partition.labels), _MAX_CATEGORIES)
         ax = _style.prepare(ax, 8, max(height, 1.8 + 0.17 * min(len(groups), 17)))
-        notes = _draw_categories(ax, base, index, rows, groups, asks_if_missing)
+        notes = _draw_categories(ax, base, index, rows, groups)
     else:
         ax = _style.prepare(ax, 7.6, 4.2 if len(groups) < 10 else 4.8)
         ax.set_xlim(_inputs.numeric_view(base, index, rows))
@@ -72,7 +67,8 @@ def plot_labels(
         construction = model.get_params(deep=False).get("construction")
         legend = _shapes.draw_shapes(ax, base, index, construction) + legend
         notes += _shapes.name_shapes(ax, base, index)
-        notes += ["A rule asks whether the value is missing."] if asks_if_missing else []
+        if _inputs.asks_if_missing(base, index):
+            notes.append("A rule asks whether the value is missing.")
         ax.set(xlabel=wrapped(partition.name, 70, 3), ylabel="Membership")
     notes += ["Each row counts by its weight."] if rows.is_weighted else []
     return _style.finish(ax, f"Labels of {partition.name}", notes, legend)
@@ -110,16 +106,11 @@ def _draw_histograms(ax: Axes, feature: int, rows: Rows, groups: _Groups) -> lis
 
 
 def _draw_categories(
-    ax: Axes,
-    base: KnowledgeBase,
-    feature: int,
-    rows: Rows,
-    groups: _Groups,
-    asks_if_missing: bool,
+    ax: Axes, base: KnowledgeBase, feature: int, rows: Rows, groups: _Groups
 ) -> list[str]:
     labels, named = base.partitions[feature].labels, _inputs.named_categories(base, feature)
     count, kept = len(labels), _inputs.shown_categories(base, feature, rows, _MAX_CATEGORIES)
-    column = rows.values[:, feature]
+    column, asks_if_missing = rows.values[:, feature], _inputs.asks_if_missing(base, feature)
     bars = [(labels[code], code, code in named) for code in kept]
     if asks_if_missing or np.isnan(column).any():
         bars.append(("(missing)", count, asks_if_missing))

@@ -38,10 +38,6 @@ def plot_rules(model: RuleClassifier, ax: Axes | None = None) -> Axes:
     model : fitted classifier
     ax : Axes, optional
         Where to draw; by default, a new pyplot figure that fits the grid.
-
-    Returns
-    -------
-    Axes
     """
     base = _inputs.knowledge_base(model)
     if not base.rules:

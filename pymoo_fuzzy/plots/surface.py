@@ -59,10 +59,6 @@ def plot_surface(
         Where to draw; by default, a new pyplot figure.
     sample_weight : array-like of shape (n_samples,), optional
         The held values and the points' sizes follow these weights.
-
-    Returns
-    -------
-    Axes
     """
     base = _inputs.knowledge_base(model)
     ranked = _inputs.ranked_features(base, _inputs.rule_strengths(model))

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from pymoo_fuzzy.estimators.base import RuleClassifier
@@ -37,10 +35,6 @@ def plot_trade_off(
         What goes along the x and the y axis: any of `model.objective_names_`, "rules",
         "conditions" and "balanced_accuracy". By default the first objective is drawn against the
         second, or for a model without objectives, balanced accuracy against rules.
-
-    Returns
-    -------
-    Axes
     """
     _inputs.knowledge_base(model)
     own, point = list(model.fitted_.objectives), model.fitted_.point
@@ -53,14 +47,14 @@ def plot_trade_off(
     front = model.trade_off(X, y)
     if X is not None and (lost := [name for name in names if name not in front]):
         raise ValueError(f"The model file did not hold {lost[0]}; give objectives with set_params.")
-    trained = _columns(front, [name if name in _SIZES else f"train_{name}" for name in names])
+    trained = front[[n if n in _SIZES else f"train_{n}" for n in names]].to_numpy(float).T
     # A line would suggest a front where these two objectives alone make none.
     is_front = len(own) <= 2 and not objectives
     order, ax = trained[0].argsort(kind="stable"), _style.prepare(ax)
     (line,) = ax.plot(*trained[:, order], "o-" if is_front else "o", color=BLUE, ms=5)
     legend: list[Entry] = [(line, "training rows")]
     if X is not None:
-        given = _columns(front, names)
+        given = front[names].to_numpy(float).T
         (line,) = ax.plot(*given[:, order], "s--" if is_front else "s", color=RED, ms=5)
         legend.append((line, "given rows"))
         if not is_front:
@@ -71,7 +65,3 @@ def plot_trade_off(
     frame_front(ax, trained[0])
     title = f"{y_name} against {x_name.lower()}" if own or objectives else "Accuracy against size"
     return _style.finish(ax, title, legend=legend)
-
-
-def _columns(front: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
-    return np.array([front[name] for name in names], float)

@@ -70,17 +70,11 @@ def html_report(
         A sentence on `scores`, such as how the folds were made.
     sample_weight : array-like of shape (n_samples,), optional
         The weights of `X`.
-
-    Returns
-    -------
-    str
     """
     base = _inputs.knowledge_base(model)
     class_indices(base.classes, y, len(as_table(X)))  # the plots would do without y
-    rows, draw_rows = (
-        _inputs.rows(model, X, y, sample_weight),
-        partial(draw, sample_weight=sample_weight),
-    )
+    rows = _inputs.rows(model, X, y, sample_weight)
+    draw_rows = partial(draw, sample_weight=sample_weight)
     for name, result, kind in [
         ("validation", validation, Validation),
         ("stability", stability, Stability),
