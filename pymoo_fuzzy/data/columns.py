@@ -75,7 +75,8 @@ def learn_column(column: pd.Series, name: str) -> tuple[np.ndarray, tuple[str, .
         warnings.warn(f"{message} If it holds amounts, make them plain numbers.", stacklevel=2)
     if is_text:
         _warn_of_spellings(categories, name)
-    return _recode(codes, texts, categories), tuple(categories)
+    index = {category: float(code) for code, category in enumerate(categories)}
+    return np.array([*(index[text] for text in texts), np.nan])[codes], tuple(categories)
 
 
 def encode_numbers(column: pd.Series, name: str) -> np.ndarray:
@@ -176,11 +177,6 @@ def _factorize(column: pd.Series, name: str) -> tuple[np.ndarray, list[str]]:
         raise TypeError(
             f"Column {name!r}: each argument must be a string or a number ({error})."
         ) from None
-
-
-def _recode(codes: np.ndarray, texts: Sequence[str], categories: Sequence[str]) -> np.ndarray:
-    index = {category: float(code) for code, category in enumerate(categories)}
-    return np.array([*(index[text] for text in texts), np.nan])[codes]
 
 
 def _leave_out(column: pd.Series, name: str, reason: str) -> tuple[np.ndarray, tuple[str, ...]]:

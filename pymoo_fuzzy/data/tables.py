@@ -10,12 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from pymoo_fuzzy._utils.checks import as_list
-from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
-from pymoo_fuzzy.data.columns import (
-    encode_numbers,
-    learn_column,
-    match_categories,
-)
+from pymoo_fuzzy.data.columns import encode_numbers, learn_column, match_categories
+from pymoo_fuzzy.data.extremes import column_extremes
 from pymoo_fuzzy.data.identifiers import is_identifier_name
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
@@ -33,10 +29,13 @@ class Table(NamedTuple):
 
 
 class EncodedRows(NamedTuple):
-    """Rows to predict, and by feature the rows that were matched through case or padding."""
+    """Rows to predict, and what was seen in their columns."""
 
     values: np.ndarray
+    #: By feature, the rows that were matched through case or padding.
     respelled: dict[int, np.ndarray]
+    #: The `column_extremes` of the features that were asked for.
+    extremes: np.ndarray
 
 
 def learn_table(X: Any) -> Table:
@@ -62,7 +61,9 @@ def learn_table(X: Any) -> Table:
                 categories[feature] = found
             if getattr(column.dtype, "ordered", False) or found == ("False", "True"):
                 ordered.add(feature)
-    _check_finite(values, names, table)
+    # fmax and fmin pass over missing values.
+    if max(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None)) > MAX_MAGNITUDE:
+        raise _infinity_error(values, names, table)
     values = values if values.flags.forc else np.ascontiguousarray(values)
     return Table(values, names, categories, ordered)
 
@@ -104,16 +105,20 @@ def encode_rows(
             f"X has {table.shape[1]} features, but {owner} is expecting {len(expected)} features "
             "as input."
         )
-    if names == expected and all(partition.numeric for partition in partitions):
-        plain = isinstance(table, np.ndarray) or all(
-            isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in table.dtypes.tolist()
-        )
-        if plain:
-            values = table if isinstance(table, np.ndarray) else table.to_numpy(float)
-            _check_finite(values, names, table)
-            return EncodedRows(values, {})
-    used = knowledge_base.used_features if features is None else features
-    return _encode_columns(pd.DataFrame(table, copy=False), names, partitions, set(used))
+    used = list(knowledge_base.used_features if features is None else features)
+    is_plain = isinstance(table, np.ndarray) or all(
+        isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in table.dtypes.tolist()
+    )
+    respelled: dict[int, np.ndarray] = {}
+    if is_plain and names == expected and all(partition.numeric for partition in partitions):
+        values = table if isinstance(table, np.ndarray) else table.to_numpy(float)
+    else:
+        frame = pd.DataFrame(table, copy=False)
+        values, respelled = _encode_columns(frame, names, partitions, sorted(set(used)))
+    lows, highs, _ = extremes = column_extremes(values, used)
+    if np.maximum(highs, -lows).max(initial=0) > MAX_MAGNITUDE:
+        raise _infinity_error(values[:, used], [expected[feature] for feature in used], table)
+    return EncodedRows(values, respelled, extremes)
 
 
 def as_table(X: Any) -> np.ndarray | pd.DataFrame:
@@ -148,31 +153,26 @@ def named_table(X: Any, names: Sequence[str], by_name: bool) -> pd.DataFrame:
 
 
 def _encode_columns(
-    frame: pd.DataFrame, names: Sequence[str], partitions: Sequence[Partition], used: set[int]
-) -> EncodedRows:
+    frame: pd.DataFrame, names: Sequence[str], partitions: Sequence[Partition], used: list[int]
+) -> tuple[np.ndarray, dict[int, np.ndarray]]:
     places, counts = {name: place for place, name in enumerate(names)}, Counter(names)
-    if absent := [partitions[f].name for f in sorted(used) if partitions[f].name not in places]:
+    if absent := [partitions[f].name for f in used if partitions[f].name not in places]:
         raise ValueError(f"The model needs the columns {absent}, which are missing from X.")
     # The columns that stay zero are never touched, so they take no memory.
     values = np.zeros((len(frame), len(partitions)), order="F")
-    dtypes, respelled = frame.dtypes.tolist(), {}
-    for feature, partition in enumerate(partitions):
-        name = partition.name
-        if name not in places or not (feature in used or dtypes[places[name]].kind == "f"):
-            continue
+    respelled = {}
+    for feature in used:
+        partition, name = partitions[feature], partitions[feature].name
         if counts[name] > 1:
             raise ValueError(f"Column names must differ, but {name!r} is repeated.")
         column = frame[frame.columns[places[name]]]
         if partition.numeric:
-            numbers = encode_numbers(column, name)
-            _check_finite(numbers[:, None], [name], frame)
+            values[:, feature] = encode_numbers(column, name)
         else:
-            numbers, rows = match_categories(column, name, partition.labels)
+            values[:, feature], rows = match_categories(column, name, partition.labels)
             if rows.any():
                 respelled[feature] = rows
-        if feature in used:
-            values[:, feature] = numbers
-    return EncodedRows(values, respelled)
+    return values, respelled
 
 
 def _column_names_of(table: np.ndarray | pd.DataFrame) -> list[str]:
@@ -181,18 +181,10 @@ def _column_names_of(table: np.ndarray | pd.DataFrame) -> list[str]:
     return [f"x{key}" if isinstance(key, int | Integral) else str(key) for key in keys]
 
 
-def _check_finite(values: np.ndarray, names: Sequence[str], table: Any) -> None:
-    def too_large(rows: slice) -> bool:
-        part = values[rows]  # fmax and fmin pass over missing values
-        return bool(
-            np.fmax.reduce(part, axis=None) > MAX_MAGNITUDE
-            or np.fmin.reduce(part, axis=None) < -MAX_MAGNITUDE
-        )
-
-    if any(parallel_map(too_large, row_chunks(len(values)))):
-        row, feature = np.argwhere(np.abs(values) > MAX_MAGNITUDE)[0]
-        place = table.index[row] if isinstance(table, pd.DataFrame) else f"{row} (counting from 0)"
-        raise ValueError(
-            f"Column {names[feature]!r} holds infinity or a value too large, in row {place}. "
-            "Replace it with a number, or with NaN if it is missing."
-        )
+def _infinity_error(values: np.ndarray, names: Sequence[str], table: Any) -> ValueError:
+    row, feature = np.argwhere(np.abs(values) > MAX_MAGNITUDE)[0]
+    place = table.index[row] if isinstance(table, pd.DataFrame) else f"{row} (counting from 0)"
+    return ValueError(
+        f"Column {names[feature]!r} holds infinity or a value too large, in row {place}. "
+        "Replace it with a number, or with NaN if it is missing."
+    )

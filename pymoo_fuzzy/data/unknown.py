@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pymoo_fuzzy.data.extremes import column_extremes
 from pymoo_fuzzy.data.profiles import Profile
 from pymoo_fuzzy.data.tables import EncodedRows
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -41,10 +40,9 @@ class Finding(NamedTuple):
 def find_unknown(
     encoded: EncodedRows, knowledge_base: KnowledgeBase, profiles: Mapping[int, Profile]
 ) -> list[Finding]:
-    """Check the columns that the rules use."""
+    """Check rows that were encoded for the features that the rules use."""
     features, findings = knowledge_base.used_features, []
-    extremes = column_extremes(encoded.values, features).T.tolist()
-    for feature, (low, high, has_gaps) in zip(features, extremes, strict=True):
+    for feature, (low, high, has_gaps) in zip(features, encoded.extremes.T.tolist(), strict=True):
         partition, masks = knowledge_base.partitions[feature], {}
         if has_gaps:
             masks[MISSING] = np.isnan(encoded.values[:, feature])

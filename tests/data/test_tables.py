@@ -157,3 +157,12 @@ def test_a_row_number_cannot_give_the_class_away(name):
 
 def test_what_is_masked_is_missing():
     assert np.isnan(learn_table(np.ma.masked_equal([[1, 9], [2, 3]], 9)).values[0, 1])
+
+
+@pytest.mark.parametrize("as_input", [np.asarray, pd.DataFrame, lambda X: X.tolist()])
+def test_prediction_refuses_infinity_only_where_a_rule_reads_it(as_input):
+    X = np.column_stack([np.zeros(80), np.arange(80.0)])
+    model = FuzzyRuleClassifier(random_state=0).fit(X, X[:, 1] > 40)
+    assert model.predict(as_input(np.array([[np.inf, 5], [0, 75]]))).tolist() == [False, True]
+    with pytest.raises(ValueError, match=r"'x1' holds infinity .* in row 1"):
+        model.predict(as_input(np.array([[np.inf, 5], [0, -np.inf]])))
