@@ -1,6 +1,5 @@
 """What calamine does not tell of a workbook, or only after it has expanded a sheet."""
 
-import posixpath
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -8,6 +7,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import numpy as np
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.utils.cell import column_index_from_string, range_boundaries
 
 from pymoo_fuzzy.files._quoting import quote
@@ -95,13 +95,7 @@ def survey_sheets(path: Path) -> list[SheetSurvey]:
 
 def _linked_parts(archive: ZipFile, part: str) -> dict[str, str]:
     """Give the files in the archive to which one of them refers, by their keys."""
-    folder, name = posixpath.split(part)
-    links = f"{folder}/_rels/{name}.rels"
+    links = get_rels_path(part)
     if links not in archive.namelist():
         return {}
-    return {
-        link.attrib["Id"]: posixpath.normpath(posixpath.join("/", folder, link.attrib["Target"]))[
-            1:
-        ]
-        for link in ElementTree.fromstring(archive.read(links))
-    }
+    return {link.id: link.target for link in get_dependents(archive, links)}

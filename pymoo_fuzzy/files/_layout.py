@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import pandas as pd
 import pyarrow as pa
 
+from pymoo_fuzzy.data.numerals import GAP_WORDS
 from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._quoting import quote, quote_all
 
 # The layout of a table is judged from this many rows that are not empty.
 HEAD_ROWS = 200
 
-NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
 
 
 @dataclass
@@ -34,6 +35,15 @@ class Grid:
 def is_blank(cells: Sequence[str]) -> bool:
     """Tell whether a row holds nothing but spaces."""
     return not any(map(str.strip, cells))
+
+
+def cell_kind(cell: object) -> str:
+    """Return a cell's words, nothing for a gap, and "0" for every number and date."""
+    text = str(cell).strip()
+    if text.lower() in GAP_WORDS:
+        return ""
+    is_worded = any(map(str.isalpha, text)) or not any(map(str.isdigit, text))
+    return text if is_worded and not _NUMBER.fullmatch(text) else "0"
 
 
 def find_header(head: dict[int, list[str]], expected: ExpectedColumns, unit: str) -> int:
@@ -93,12 +103,12 @@ def _only_names(row: list[str], below: list[list[str]]) -> bool:
     last = max(position for position, cell in enumerate(row) if cell)
     # A row that is wider than all the rows below it is a ragged one.
     is_ragged = all(len(other) <= last for other in below)
-    return not (is_ragged or any(map(NUMBER.fullmatch, row)) or _recurring(row, below))
+    return not (is_ragged or any(map(_NUMBER.fullmatch, row)) or _recurring(row, below))
 
 
 def _like_data(row: list[str], below: list[list[str]]) -> bool:
-    numbers = list(filter(NUMBER.fullmatch, row))
-    words = [cell for cell in row if cell and not NUMBER.fullmatch(cell)]
+    numbers = list(filter(_NUMBER.fullmatch, row))
+    words = [cell for cell in row if cell and not _NUMBER.fullmatch(cell)]
     if not words:
         return numbers != [str(i) for i in range(len(numbers))]
     # Years and wavelengths are numbers too, but they come in order.

@@ -41,9 +41,7 @@ def _load(path: Path, metadata: parquet.FileMetaData, expected: ExpectedColumns)
     names = metadata.schema.to_arrow_schema().names
     kept = [name for name in names if name not in expected.dropped]
     # As dictionaries, texts that repeat are held once. Arrow cannot read deltas so.
-    deltas = _encoded_as("DELTA_BYTE_ARRAY", chunks) | _encoded_as(
-        "DELTA_LENGTH_BYTE_ARRAY", chunks
-    )
+    deltas = _encoded_as(chunks, {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"})
     texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
     frame = pd.read_parquet(
         path,
@@ -81,8 +79,8 @@ def _categoricals(schema: pa.Schema, expected: ExpectedColumns) -> dict[str, boo
     return dict(zip(expected.spell(ordered), ordered.values(), strict=True))
 
 
-def _encoded_as(encoding: str, chunks: list[parquet.ColumnChunkMetaData]) -> set[str]:
-    return {chunk.path_in_schema for chunk in chunks if encoding in chunk.encodings}
+def _encoded_as(chunks: list[parquet.ColumnChunkMetaData], encodings: set[str]) -> set[str]:
+    return {chunk.path_in_schema for chunk in chunks if encodings & set(chunk.encodings)}
 
 
 def _check_size(path: Path, chunks: list[parquet.ColumnChunkMetaData]) -> None:
@@ -91,7 +89,7 @@ def _check_size(path: Path, chunks: list[parquet.ColumnChunkMetaData]) -> None:
     n_bytes = sum(chunk.total_uncompressed_size for chunk in chunks)
     check_unpacked_size(path, n_bytes)
     # Texts that are stored as changes to the one before show their size only when read.
-    if deltas := _encoded_as("DELTA_BYTE_ARRAY", chunks):
+    if deltas := _encoded_as(chunks, {"DELTA_BYTE_ARRAY"}):
         with parquet.ParquetFile(path) as file:
             for batch in file.iter_batches(batch_size=1_000, columns=list(deltas)):
                 n_bytes += batch.nbytes

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from pymoo_fuzzy.data.numerals import GAP_WORDS
-from pymoo_fuzzy.files._layout import HEAD_ROWS, NUMBER, Grid
+from pymoo_fuzzy.files._layout import HEAD_ROWS, Grid, cell_kind
 from pymoo_fuzzy.files._quoting import quote_all
 
 # Qualtrics ends its header with a row of these, below the questions.
@@ -28,9 +27,9 @@ def refuse_second_header(grid: Grid) -> None:
     """Refuse a first row with words of its own in every column of numbers or of set answers."""
     strangers = []
     for column in grid.cells[:HEAD_ROWS].itercolumns():
-        if not (first := _kind(column[0].as_py())):
+        if not (first := cell_kind(column[0].as_py())):
             continue
-        below = Counter(filter(None, map(_kind, column[1:].to_pylist())))
+        below = Counter(filter(None, map(cell_kind, column[1:].to_pylist())))
         # One more row of the header may be among the answers that occur once.
         n_single = list(below.values()).count(1)
         is_closed = below.total() >= _MIN_ANSWERS and n_single <= 1 + below.total() / 20
@@ -44,12 +43,3 @@ def refuse_second_header(grid: Grid) -> None:
             f"{grid.locate(0)} looks like a second header ({quote_all(strangers[:3])}); "
             "keep one row of names, or if this row is data, move it down"
         )
-
-
-def _kind(cell: object) -> str:
-    """Return a cell's words, nothing for a gap, and the same for every number and date."""
-    text = str(cell).strip()
-    if text.lower() in GAP_WORDS:
-        return ""
-    is_worded = any(map(str.isalpha, text)) or not any(map(str.isdigit, text))
-    return text if is_worded and not NUMBER.fullmatch(text) else "0"

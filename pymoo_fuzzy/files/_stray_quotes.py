@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pymoo_fuzzy.files._layout import HEAD_ROWS, NUMBER
+from pymoo_fuzzy.files._layout import HEAD_ROWS, cell_kind
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 _QUOTED_ON_ONE_LINE = r'"[^"\r\n]*+(?:""[^"\r\n]*+)*+"'
@@ -47,7 +47,7 @@ def find_swallowed_rows(cells: pa.Table, separator: str) -> int | None:
     if not fits.any():
         return None
     usual = [
-        set(map(_kind, column.drop_null().to_pylist())) for column in cells[:HEAD_ROWS].columns
+        set(map(cell_kind, column.drop_null().to_pylist())) for column in cells[:HEAD_ROWS].columns
     ]
     for place, text in zip(places[fits].tolist(), texts.filter(fits).to_pylist(), strict=True):
         column, row = divmod(place, len(cells))
@@ -64,14 +64,9 @@ def _looks_like_rows(text: str, separator: str, column: int, usual: list[set[str
     if any(len(row) != width for row in rows):
         return False
     is_usual = [
-        _kind(cell) in usual[place]
+        cell_kind(cell) in usual[place]
         for row in rows
         for place, cell in enumerate(row)
         if cell and place != column
     ]
     return 2 * sum(is_usual) >= len(is_usual) > 0
-
-
-def _kind(cell: str) -> str:
-    """Return a cell's text, but the same for every number."""
-    return "0" if NUMBER.fullmatch(cell.strip()) else cell.strip()

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pymoo_fuzzy._utils.text import counted
-from pymoo_fuzzy.data.cells import CellError, type_cells
 from pymoo_fuzzy.data.numerals import to_integers_if_whole
+from pymoo_fuzzy.files._cells import type_cells
 from pymoo_fuzzy.files._expected import ExpectedColumns
 from pymoo_fuzzy.files._layout import Grid, name_columns
 from pymoo_fuzzy.files._quoting import quote
@@ -63,18 +63,7 @@ def to_frame(
             texts[name] = _without(expected.gaps, column)
         else:
             typed[name] = _from_arrow(column)
-    try:
-        typed |= type_cells(
-            texts,
-            grid.decimal_mark,
-            as_text=expected.text,
-            as_numbers=expected.needed or (),
-            checked=set(filter(expected.uses, names)),
-        )
-    except CellError as error:
-        cell = f"{quote(error.text)} in column {quote(error.name)}"
-        raise ValueError(f"{grid.locate(error.row)}: {cell} {error}") from None
-    frame = pd.DataFrame(typed)
+    frame = pd.DataFrame(typed | type_cells(texts, grid, expected))
     _refuse_totals(frame, grid)
     return frame
 

@@ -3,7 +3,7 @@
 A call to Arrow costs as much as a thousand cells, so short columns are worked on in batches.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
@@ -13,6 +13,9 @@ import pandas as pd
 import pyarrow as pa
 
 from pymoo_fuzzy.data.numerals import CODE, Numerals, is_whole, matches, to_integers_if_whole
+from pymoo_fuzzy.files._expected import ExpectedColumns
+from pymoo_fuzzy.files._layout import Grid
+from pymoo_fuzzy.files._quoting import quote
 
 _BATCH_CELLS = 200_000
 _HEAD_ROWS = 30
@@ -24,14 +27,6 @@ _SURE_POINT = r"\.(\d{0,2}|\d{4,})(\D|$)|(\b0|\d{4})\."
 _POINT_OR_THOUSANDS = r"^[-+]?[1-9]\d{0,2}\.\d{3}$"
 
 Columns = Mapping[str, pa.ChunkedArray]
-
-
-class CellError(ValueError):
-    """A cell that does not fit its column. The reader knows on which line the row stands."""
-
-    def __init__(self, name: str, row: int, text: str, fault: str) -> None:
-        super().__init__(fault)
-        self.name, self.row, self.text = name, row, text
 
 
 class _Column(NamedTuple):
@@ -57,33 +52,24 @@ class _Column(NamedTuple):
 
 
 def type_cells(
-    columns: Columns,
-    default_mark: str | None,
-    *,
-    as_text: Collection[str],
-    as_numbers: Collection[str],
-    checked: Collection[str],
+    columns: Columns, grid: Grid, expected: ExpectedColumns
 ) -> dict[str, np.ndarray | pd.Series]:
-    """Convert columns of text, which are equally long and may be dictionary encoded.
+    """Convert a grid's columns of text, which may be dictionary encoded.
 
     The decimal mark of a cell such as 1.234 is that of its column, else that of the other
-    columns, else `default_mark`. A `CellError` is raised for the `checked` columns only; any
-    other column with a fault stays text.
+    columns, else the grid's.
     """
+    as_text = expected.text
     candidates = {n: c for n, c in columns.items() if n not in as_text and c.type == pa.string()}
     typed, has_points = _plain_numbers(candidates)
     others = dict(_encode({name: cells for name, cells in columns.items() if name not in typed}))
     marks = {name: column.sole_mark() for name, column in others.items() if name not in as_text}
-    seen = {*marks.values(), "." if has_points else None} - {None} or {default_mark}
+    seen = {*marks.values(), "." if has_points else None} - {None} or {grid.decimal_mark}
     shared_mark = seen.pop() if len(seen) == 1 else None
     for name, column in others.items():
         values = None
-        try:
-            if name not in as_text:
-                values = _convert(name, column, marks[name] or shared_mark, name in as_numbers)
-        except CellError:
-            if name in checked:
-                raise
+        if name not in as_text:
+            values = _convert(name, column, marks[name] or shared_mark, grid, expected)
         typed[name] = column.texts() if values is None else values
     return typed
 
@@ -140,14 +126,12 @@ def _encode(columns: Columns) -> Iterator[tuple[str, _Column]]:
             yield name, _Column(rows, numerals)
 
 
-def _convert(name: str, column: _Column, mark: str | None, is_numeric: bool) -> np.ndarray | None:
-    """Return a column as numbers or booleans, or None if it is text."""
+def _convert(
+    name: str, column: _Column, mark: str | None, grid: Grid, expected: ExpectedColumns
+) -> np.ndarray | None:
+    """Return a column as numbers or booleans, or None if it is text, or faulty but unused."""
     codes, numerals = column
-
-    def refusal(rows: np.ndarray, fault: str) -> CellError:
-        row = int(rows.argmax())
-        return CellError(name, row, numerals.texts[codes[row]], fault)
-
+    is_numeric = name in (expected.needed or ())
     filled = ~numerals.is_gap[codes]
     if not filled.any():
         is_empty = is_numeric or not numerals.lengths[codes].any()
@@ -166,19 +150,24 @@ def _convert(name: str, column: _Column, mark: str | None, is_numeric: bool) -> 
         # One sign among numbers, such as a dash, is no level. It could mean a gap or 0.
         word, *others = numerals.texts[np.unique(codes[odd])]
         is_sign = not others and not any(map(str.isalnum, word))
-        if is_numeric or is_sign or _are_typos(values[fits & ~odd], codes[odd]):
-            advice = "correct it, or if it marks a gap, name it as in missing_values='-'"
-            raise refusal(odd, f"is not a number; {advice}")
-        return None
-    if (odd := filled & ~fits).any():
-        raise refusal(odd, "has another decimal mark than the other rows; use one throughout")
-    if mark is None and (odd := fits & (values != numerals.values(",")[codes])).any():
-        raise refusal(
-            odd,
+        if not (is_numeric or is_sign or _are_typos(values[fits & ~odd], codes[odd])):
+            return None
+        advice = "correct it, or if it marks a gap, name it as in missing_values='-'"
+        fault = f"is not a number; {advice}"
+    elif (odd := filled & ~fits).any():
+        fault = "has another decimal mark than the other rows; use one throughout"
+    elif mark is None and (odd := fits & (values != numerals.values(",")[codes])).any():
+        fault = (
             "could hold a decimal mark or a thousands separator; remove the thousands "
-            "separators, or add a zero after the decimals",
+            "separators, or add a zero after the decimals"
         )
-    return to_integers_if_whole(values)
+    else:
+        return to_integers_if_whole(values)
+    if not expected.uses(name):
+        return None
+    row = int(odd.argmax())
+    cell = quote(numerals.texts[codes[row]])
+    raise ValueError(f"{grid.locate(row)}: {cell} in column {quote(name)} {fault}")
 
 
 def _odd_units(column: _Column) -> np.ndarray:
