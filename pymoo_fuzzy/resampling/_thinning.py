@@ -1,6 +1,6 @@
 """Decide how many rows of a large table a sampler needs to see, and scale its counts to them."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from imblearn.over_sampling import SMOTE, RandomOverSampler
@@ -16,22 +16,16 @@ from pymoo_fuzzy.resampling.mixed import MIN_CLEANED_ROWS
 _MIN_PARENT_ROWS = 4_000
 
 
-class Thinning(NamedTuple):
-    """For each class: the rows that the sampler sees, and how many each added row stands for."""
-
-    n_shown: np.ndarray
-    added_scale: np.ndarray
-
-
-def thin(steps: list[Any], y: np.ndarray) -> Thinning:
+def thin(steps: list[Any], y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Choose one share of every class to show, and set the first step's strategy to match.
 
     One share for all keeps the ratios of the classes' densities, on which cleaning and the
     adaptive over-samplers depend. It leaves each class that changes as many rows as search can use.
+    Return, by class, the rows to show and how many rows each added row stands for.
     """
     sizes = np.bincount(y)
     if len(y) <= SAMPLE_ROWS or not _can_thin(steps):
-        return Thinning(sizes, np.ones(len(sizes)))
+        return sizes, np.ones(len(sizes))
 
     first = steps[0]
     strategy = check_sampling_strategy(first.sampling_strategy, y, first._sampling_type)
@@ -53,14 +47,14 @@ def thin(steps: list[Any], y: np.ndarray) -> Thinning:
     n_shown = np.maximum(n_shown, np.minimum(sizes, MIN_CLEANED_ROWS))
     if is_cleaner:
         first.sampling_strategy = list(strategy)
-        return Thinning(n_shown, sizes / n_shown)
+        return n_shown, sizes / n_shown
 
     scaled = np.ceil(share * targets).astype(int)
     scaled = np.where(grows, np.maximum(scaled, n_shown + 1), scaled)
     first.sampling_strategy = {int(k): int(scaled[k]) for k in np.flatnonzero(targets != sizes)}
     added_scale = sizes / n_shown
     added_scale[grows] = (targets - sizes)[grows] / (scaled - n_shown)[grows]
-    return Thinning(n_shown, added_scale)
+    return n_shown, added_scale
 
 
 def _can_thin(steps: list[Any]) -> bool:

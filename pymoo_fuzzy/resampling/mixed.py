@@ -1,7 +1,7 @@
 """Resample a table of numbers, categories and gaps with any imbalanced-learn sampler."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from imblearn.under_sampling.base import BaseCleaningSampler, BaseUnderSampler
@@ -11,14 +11,6 @@ from pymoo_fuzzy.resampling._running import run
 from pymoo_fuzzy.resampling._steps import seeded_steps
 
 MIN_CLEANED_ROWS = 10
-
-
-class Changes(NamedTuple):
-    """Which of the given rows a sampler kept, as a mask, and the rows that it added."""
-
-    kept: np.ndarray
-    added_values: np.ndarray
-    added_y: np.ndarray
 
 
 def resample(
@@ -102,8 +94,8 @@ def apply_steps(
     y: np.ndarray,
     categorical: np.ndarray,
     classes: np.ndarray,
-) -> Changes:
-    """Run `seeded_steps` on the embedded rows, and return what they did to the table."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Run `seeded_steps`; return a mask of the kept rows, the added rows and their classes."""
     embedding = Embedding(values, y, categorical)
     points, labels = embedding.points, y
     for step in steps:
@@ -122,7 +114,7 @@ def apply_steps(
     added_values, synthetic = values[sources[added]], sources < 0
     if synthetic.any():
         added_values[synthetic[added]] = embedding.decode(points[synthetic], labels[synthetic])
-    return Changes(kept, added_values, labels[added])
+    return kept, added_values, labels[added]
 
 
 def _min_rows(steps: list[Any], sizes: np.ndarray) -> np.ndarray:

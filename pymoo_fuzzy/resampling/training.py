@@ -31,18 +31,19 @@ def resampled(real: TrainingSet, sampler: Any, rng: np.random.Generator) -> Trai
 
     categorical = np.array([not partition.numeric for partition in real.partitions])
     categorical[list(real.excluded)] = True  # a group's code must be copied, never blended
-    changes = apply_steps(steps, real.values[rows[shown]], y[shown], categorical, real.classes)
+    seen = real.values[rows[shown]]
+    is_kept, added_values, added_y = apply_steps(steps, seen, y[shown], categorical, real.classes)
 
     # A class that lost no row keeps its unseen rows too. In the others, the seen stand for all.
-    kept = shown[changes.kept]
+    kept = shown[is_kept]
     is_whole = np.bincount(y[kept], minlength=len(sizes)) == n_shown
     survivors = np.bincount(rows[kept], (counts * (sizes / n_shown)[y])[kept], len(real.y))
     real_counts = np.where(is_whole[real.y], real.counts, survivors)
-    added_counts = (added_scale * real.class_sizes / sizes)[changes.added_y]
+    added_counts = (added_scale * real.class_sizes / sizes)[added_y]
 
     remains = slice(None) if real_counts.all() else real_counts > 0  # A slice saves a copy.
-    values = np.vstack([real.values[remains], changes.added_values])
-    y = np.concatenate([real.y[remains], changes.added_y])
+    values = np.vstack([real.values[remains], added_values])
+    y = np.concatenate([real.y[remains], added_y])
     counts = np.concatenate([real_counts[remains], added_counts])
     if isinstance(real.class_weight, Mapping):
         # Costs are for real rows, so the sampler's balancing must not come on top of them.

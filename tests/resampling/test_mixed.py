@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from pymoo_fuzzy.resampling import SAMPLERS
@@ -208,6 +209,7 @@ def test_many_categories_cost_less_than_a_column_each():
         (over.SMOTE, "fit_resample"),
         (make_pipeline(StandardScaler(), over.SMOTE()), "got StandardScaler"),
         (over.SMOTE(k_neighbors=0), "k_neighbors"),
+        (over.SVMSMOTE(svm_estimator=SVC(kernel="precomputed")), "Precomputed"),
         (over.ADASYN(n_neighbors="five"), "n_neighbors"),
         (over.ADASYN(sampling_strategy={9: 100}), r"names \[9\], but the classes are \[0, 1\]"),
         (under.TomekLinks(sampling_strategy=None), "sampling_strategy"),
