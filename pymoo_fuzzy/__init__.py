@@ -4,38 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pymoo_fuzzy.data.labels import Labels
-    from pymoo_fuzzy.data.training_set import TrainingSet
-    from pymoo_fuzzy.driver.miner import Miner
-    from pymoo_fuzzy.estimators.chi import ChiClassifier
-    from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier
-    from pymoo_fuzzy.estimators.interval import IntervalClassifier
-    from pymoo_fuzzy.estimators.pittsburgh import PittsburghClassifier
-    from pymoo_fuzzy.estimators.rule_selection import RuleSelectionClassifier
-    from pymoo_fuzzy.files.datasets import read_dataset
-    from pymoo_fuzzy.files.models import load_model
-    from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-    from pymoo_fuzzy.nsga2 import ArrayNSGA2
-    from pymoo_fuzzy.search.scan_miner import ScanMiner
-    from pymoo_fuzzy.settings import Search, Tuning
-
-__all__ = [
-    "ArrayNSGA2",
-    "ChiClassifier",
-    "FuzzyRuleClassifier",
-    "IntervalClassifier",
-    "KnowledgeBase",
-    "Labels",
-    "Miner",
-    "PittsburghClassifier",
-    "RuleSelectionClassifier",
-    "ScanMiner",
-    "Search",
-    "TrainingSet",
-    "Tuning",
-    "load_model",
-    "read_dataset",
-]
+    from pymoo_fuzzy.data.labels import Labels as Labels
+    from pymoo_fuzzy.data.training_set import TrainingSet as TrainingSet
+    from pymoo_fuzzy.driver.miner import Miner as Miner
+    from pymoo_fuzzy.estimators.chi import ChiClassifier as ChiClassifier
+    from pymoo_fuzzy.estimators.evolutionary import FuzzyRuleClassifier as FuzzyRuleClassifier
+    from pymoo_fuzzy.estimators.interval import IntervalClassifier as IntervalClassifier
+    from pymoo_fuzzy.estimators.pittsburgh import PittsburghClassifier as PittsburghClassifier
+    from pymoo_fuzzy.estimators.rule_selection import (
+        RuleSelectionClassifier as RuleSelectionClassifier,
+    )
+    from pymoo_fuzzy.files.datasets import read_dataset as read_dataset
+    from pymoo_fuzzy.files.models import load_model as load_model
+    from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase as KnowledgeBase
+    from pymoo_fuzzy.nsga2 import ArrayNSGA2 as ArrayNSGA2
+    from pymoo_fuzzy.search.scan_miner import ScanMiner as ScanMiner
+    from pymoo_fuzzy.settings import Search as Search
+    from pymoo_fuzzy.settings import Tuning as Tuning
 
 # Names load on first use, so that `pymoo-fuzzy --help` imports no heavy dependency.
 _HOMES = {
@@ -55,6 +40,7 @@ _HOMES = {
     "load_model": "files.models",
     "read_dataset": "files.datasets",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

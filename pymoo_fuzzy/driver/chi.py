@@ -57,13 +57,13 @@ def _cells(data: TrainingSet) -> tuple[list[tuple[Condition, ...]], np.ndarray]:
     """Return the distinct antecedents that rows propose, and each row's index among them."""
     columns, conditions = [], []
     for feature in data.usable_features:
-        partition, tells = data.partitions[feature], feature in data.informative_gaps
+        partition, gaps_inform = data.partitions[feature], feature in data.informative_gaps
         count = len(partition.labels)
-        if count < (1 if tells else 2):
+        if count < (1 if gaps_inform else 2):
             continue
         best = partition.best_labels(data.values[:, feature])
         gaps = np.isnan(best)
-        if tells:
+        if gaps_inform:
             best[gaps] = count
         elif gaps.any():
             # A gap takes each label's mean degree, so its best label is the commonest.

@@ -89,7 +89,7 @@ class Miner:
     def mine(self, data: TrainingSet) -> KnowledgeBase:
         """Return the candidates, each with its confidence as its weight."""
         rows = data.sample
-        conditions = _telling_conditions(data, self.ranges)
+        conditions = _informative_conditions(data, self.ranges)
         singles = data.knowledge_base(Rule((condition,), 0) for condition in conditions)
         degrees = singles.firing(rows.values).astype(np.float32)
         features = np.array([condition.feature for condition in conditions], np.int64)
@@ -105,7 +105,7 @@ class Miner:
         return mined.with_weights(shares[mined.consequents, np.arange(len(rules))], mined.baseline)
 
 
-def _telling_conditions(data: TrainingSet, ranges: bool) -> list[AnyCondition]:
+def _informative_conditions(data: TrainingSet, ranges: bool) -> list[AnyCondition]:
     """Return the conditions on labels: all, or those that tell most alone."""
     rows = data.sample
     conditions = list(Vocabulary(rows, ranges, ramps=False))
@@ -184,12 +184,12 @@ class _Tree:
 
 
 def _best_children(
-    parents: list[tuple[int, ...]], merit: np.ndarray
+    parents: list[tuple[int, ...]], gain: np.ndarray
 ) -> dict[tuple[int, ...], tuple[int, int]]:
     """Return the best different antecedents in a grid, each with its parent and its last term."""
     children: dict[tuple[int, ...], tuple[int, int]] = {}
-    for cell in np.argsort(-merit, axis=None, kind="stable")[: np.count_nonzero(merit)].tolist():
-        parent, term = divmod(cell, merit.shape[1])
+    for cell in np.argsort(-gain, axis=None, kind="stable")[: np.count_nonzero(gain)].tolist():
+        parent, term = divmod(cell, gain.shape[1])
         children.setdefault(tuple(sorted((*parents[parent], term))), (parent, term))
         if len(children) == _BEAM:
             break

@@ -1,7 +1,6 @@
 """Learn a front of whole rule bases in one run: by rule selection, or in the Pittsburgh way."""
 
-from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,13 +12,12 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.miner import Miner
 from pymoo_fuzzy.driver.solver import Solver
-from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.objectives import Objective, weighted_error
 from pymoo_fuzzy.objectives.constraints import describe_excess, score_each
-from pymoo_fuzzy.problems import PittsburghProblem, RuleSelectionProblem
+from pymoo_fuzzy.problems import RuleSelectionProblem
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem
 from pymoo_fuzzy.search.scan_miner import ScanMiner
 from pymoo_fuzzy.search.step import without_idle_rules
@@ -37,9 +35,18 @@ _N_GEN, _N_GEN_AFTER_GROWTH = 100, 10
 class RuleSetLearner(Learner):
     """Run one algorithm on a problem whose solutions are classifiers, and offer its whole front.
 
-    `given` is a knowledge base to build on, or a learner that makes one from the same table.
+    Attributes
+    ----------
+    problem : function
+        Makes the problem from the data, `objectives`, `constraints`, `max_rules` and `start`.
+    given : KnowledgeBase or Learner, optional
+        The `start` to build on, or a learner that makes one from the same table.
+    starts_from_growth : bool
+        Whether the first population holds what the scan grows.
     """
 
+    problem: Callable[..., RuleSetProblem]
+    starts_from_growth: bool
     preparation: Preparation
     solver: Solver
     objectives: Sequence[Objective] | None
@@ -63,8 +70,14 @@ class RuleSetLearner(Learner):
             preparation = replace(preparation, labels=given)
         data = preparation.prepare(X, y, sample_weight, rng)
         usual = min(max(_MIN_RULES, _RULES_PER_CLASS * len(data.classes)), MAX_RULES_IN_A_SET)
-        problem = self._problem(data, given, usual if self.max_rules is None else self.max_rules)
-        is_head_start = self._starts_from_growth and problem.trades_loss_for_size
+        problem = self.problem(
+            data,
+            objectives=self.objectives,
+            constraints=self.constraints,
+            max_rules=usual if self.max_rules is None else self.max_rules,
+            start=given,
+        )
+        is_head_start = self.starts_from_growth and problem.trades_loss_for_size
         n_gen = _N_GEN_AFTER_GROWTH if is_head_start and not self.constraints else _N_GEN
         chooser = ChoiceCallback(self.choice)
         replace(self.solver, n_gen=n_gen).solve(problem, chooser, seed=int(rng.integers(2**32)))
@@ -100,73 +113,24 @@ class RuleSetLearner(Learner):
         refitted = without_idle_rules(SoftMarking().conclude(base, data), n_kept=0)
         return refitted if (score_each(self.constraints, [refitted], data) <= 0).all() else base
 
-    @property
-    @abstractmethod
-    def _starts_from_growth(self) -> bool: ...
 
-    @abstractmethod
-    def _problem(
-        self, data: TrainingSet, given: KnowledgeBase | None, max_rules: int
-    ) -> RuleSetProblem: ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class RuleSelectionLearner(RuleSetLearner):
-    """The method of `RuleSelectionClassifier`. Without given rules, `miner` finds candidates."""
-
-    miner: Miner | ScanMiner
-    shifts: bool = False
-
-    @property
-    def _starts_from_growth(self) -> bool:
-        return self.given is None and isinstance(self.miner, ScanMiner)
-
-    def _problem(
-        self, data: TrainingSet, given: KnowledgeBase | None, max_rules: int
-    ) -> RuleSelectionProblem:
-        start: Sequence[KnowledgeBase] = ()
-        if given is None and isinstance(self.miner, ScanMiner):
-            given, start = self.miner.grow(data, max_rules)
-        return RuleSelectionProblem(
-            self.miner.mine(data) if given is None else given,
-            data,
-            self.objectives,
-            constraints=self.constraints,
-            max_rules=max_rules,
-            shifts=self.shifts,
-            start=start,
-        )
-
-
-@dataclass(frozen=True, kw_only=True)
-class PittsburghLearner(RuleSetLearner):
-    """The method of `PittsburghClassifier`, whose parameters these are."""
-
-    max_conditions: int
-    rule_weight: str
-    t_norm: TNorm
-    michigan: float
-    informed: bool
-
-    @property
-    def _starts_from_growth(self) -> bool:
-        return self.informed
-
-    def _problem(
-        self, data: TrainingSet, given: KnowledgeBase | None, max_rules: int
-    ) -> PittsburghProblem:
-        return PittsburghProblem(
-            data,
-            self.objectives,
-            constraints=self.constraints,
-            max_rules=max_rules,
-            max_conditions=self.max_conditions,
-            start=given,
-            rule_weight=self.rule_weight,
-            t_norm=self.t_norm,
-            michigan=self.michigan,
-            informed=self.informed,
-        )
+def selection_problem(
+    data: TrainingSet,
+    *,
+    start: KnowledgeBase,
+    miner: Miner | ScanMiner | None,
+    max_rules: int,
+    **settings: Any,
+) -> RuleSelectionProblem:
+    """Return the problem of selecting among the miner's rules, or else among those of `start`."""
+    stages: Sequence[KnowledgeBase] = ()
+    if miner is None:
+        candidates = start
+    elif isinstance(miner, ScanMiner):
+        candidates, stages = miner.grow(data, max_rules)
+    else:
+        candidates = miner.mine(data)
+    return RuleSelectionProblem(candidates, data, max_rules=max_rules, start=stages, **settings)
 
 
 def column_names(objectives: Iterable[str]) -> list[str]:

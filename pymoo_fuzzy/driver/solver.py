@@ -59,14 +59,14 @@ class Solver:
     def is_plain(self) -> bool:
         """Whether the algorithm is an `ArrayNSGA2` of any size, with nothing else set."""
         algorithm = self.algorithm
-        return algorithm is None or (
-            type(algorithm) is ArrayNSGA2
-            and type(algorithm.survival) is BestFirstSurvival
-            and getattr(algorithm.mating, "selection", False)
-            is algorithm.initialization.sampling
-            is algorithm.repair
-            is None
-            and algorithm.mating.crossover == algorithm.mating.mutation == DefaultOperator()
+        if type(algorithm) is not ArrayNSGA2:
+            return algorithm is None
+        mating = algorithm.mating
+        parts = algorithm.initialization.sampling, algorithm.repair
+        return (
+            type(algorithm.survival) is BestFirstSurvival
+            and all(part is None for part in (*parts, getattr(mating, "selection", False)))
+            and mating.crossover == mating.mutation == DefaultOperator()
         )
 
     def solve(self, problem: Problem, callback: Callback, seed: int) -> None:

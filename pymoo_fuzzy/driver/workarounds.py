@@ -83,10 +83,8 @@ def adopt_operators(algorithm: Algorithm, problem: Problem) -> None:
     ours, defaults = default_operators(problem), _constructor_defaults(type(algorithm))
     mating = getattr(algorithm, "mating", None)
     if "mating" in ours and type(getattr(mating, "crossover", None)) is SBX:
-        ours["mating"].selection, ours["mating"].repair = (
-            algorithm.mating.selection,
-            algorithm.repair,
-        )
+        ours["mating"].selection = algorithm.mating.selection
+        ours["mating"].repair = algorithm.repair
         algorithm.mating = ours["mating"]
         algorithm.eliminate_duplicates = ours["eliminate_duplicates"]
     for holder in _operator_holders(algorithm):

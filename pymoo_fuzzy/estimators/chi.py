@@ -7,8 +7,8 @@ from typing import Any
 from pymoo_fuzzy.data.labels import Domains, Labels
 from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.driver.chi import ChiLearner
-from pymoo_fuzzy.driver.learner import Preparation
 from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.parameters import preparation_of
 from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.reasonings import AnyReasoning
 
@@ -75,7 +75,6 @@ class ChiClassifier(RuleClassifier):
         if not isinstance(labels, Labels):
             labels = Labels(labels, spacing="uniform")
         labels = labels if self.domains is None else replace(labels, domains=self.domains)
-        preparation = Preparation(
-            labels, self.class_weight, self.sampler, self.exclude, self.weight_kind
+        return ChiLearner(
+            preparation_of(self, labels), self.t_norm, self.reasoning, self.rule_weight
         )
-        return ChiLearner(preparation, self.t_norm, self.reasoning, self.rule_weight)

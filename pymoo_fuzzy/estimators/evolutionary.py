@@ -10,10 +10,10 @@ from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.driver.given import GivenRules
 from pymoo_fuzzy.driver.iterative import IterativeLearner
-from pymoo_fuzzy.driver.learner import Learner, Preparation
+from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.estimators.base import RuleClassifier
-from pymoo_fuzzy.estimators.parameters import tuning_settings
+from pymoo_fuzzy.estimators.parameters import preparation_of, tuning_settings
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.fuzzy.wording import rule_lines
@@ -151,9 +151,7 @@ class FuzzyRuleClassifier(RuleClassifier):
             raise ValueError(f"search must be a Search object; got {self.search!r}.")
         search = self.search or Search()
         return IterativeLearner(
-            preparation=Preparation(
-                self.labels, self.class_weight, self.sampler, self.exclude, self.weight_kind
-            ),
+            preparation=preparation_of(self, self.labels),
             solver=Solver(
                 algorithm=self.algorithm,
                 termination=self.termination,

@@ -5,7 +5,15 @@ from typing import Any
 import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_integer
+from pymoo_fuzzy.driver.learner import Preparation
 from pymoo_fuzzy.settings import Tuning
+
+
+def preparation_of(estimator: Any, labels: Any) -> Preparation:
+    """Return how an estimator's parameters turn a table into the rows to learn from."""
+    return Preparation(
+        labels, estimator.class_weight, estimator.sampler, estimator.exclude, estimator.weight_kind
+    )
 
 
 def tuning_settings(tuning: bool | str | Tuning | None, auto: bool = True) -> Tuning | None:

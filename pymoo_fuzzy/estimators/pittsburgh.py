@@ -1,6 +1,7 @@
 """The Pittsburgh approach as a scikit-learn classifier."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from pymoo.core.algorithm import Algorithm
@@ -8,12 +9,13 @@ from pymoo.core.algorithm import Algorithm
 from pymoo_fuzzy.choice import Choice
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.targets import ClassWeight
-from pymoo_fuzzy.driver.rule_sets import PittsburghLearner
+from pymoo_fuzzy.driver.rule_sets import RuleSetLearner
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
 from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Objective
+from pymoo_fuzzy.problems import PittsburghProblem
 
 
 class PittsburghClassifier(RuleSetClassifier):
@@ -117,12 +119,13 @@ class PittsburghClassifier(RuleSetClassifier):
         self.weight_kind = weight_kind
         self.random_state = random_state
 
-    def learner(self) -> PittsburghLearner:
-        return PittsburghLearner(
+    def learner(self) -> RuleSetLearner:
+        problem = partial(
+            PittsburghProblem,
             max_conditions=self.max_conditions,
             rule_weight=self.rule_weight,
             t_norm=self.t_norm,
             michigan=self.michigan,
             informed=self.informed,
-            **self._shared_settings("start", self.start),
         )
+        return self._learner(problem, "start", self.start, starts_from_growth=self.informed)

@@ -1,6 +1,7 @@
 """Rule selection as a scikit-learn classifier."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 
 from pymoo.core.algorithm import Algorithm
@@ -9,7 +10,7 @@ from pymoo_fuzzy.choice import Choice, most_accurate
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.targets import ClassWeight
 from pymoo_fuzzy.driver.miner import Miner
-from pymoo_fuzzy.driver.rule_sets import RuleSelectionLearner
+from pymoo_fuzzy.driver.rule_sets import RuleSetLearner, selection_problem
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -121,13 +122,12 @@ class RuleSelectionClassifier(RuleSetClassifier):
             method.setdefault("labels", Labels(spacing="uniform"))
         return cls(**method)
 
-    def learner(self) -> RuleSelectionLearner:
-        miner: Miner | ScanMiner = ScanMiner()
-        given = self.candidates
-        if isinstance(given, Miner | ScanMiner):
-            miner, given = given, None
-        settings = self._shared_settings("candidates", given)
-        return RuleSelectionLearner(miner=miner, shifts=self.shifts, **settings)
+    def learner(self) -> RuleSetLearner:
+        candidates = self._expanded("candidates")
+        miner = candidates if isinstance(candidates, Miner | ScanMiner) else None
+        problem = partial(selection_problem, miner=miner, shifts=self.shifts)
+        given = None if miner else candidates
+        return self._learner(problem, "candidates", given, isinstance(miner, ScanMiner))
 
     def _expanded(self, name: str) -> Any:
         if name == "candidates" and self.candidates is None:

@@ -1,6 +1,6 @@
 """What the classifiers share whose result is a front of whole rule bases."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import pandas as pd
@@ -9,10 +9,11 @@ from sklearn.base import clone
 from pymoo_fuzzy import objectives as built_in
 from pymoo_fuzzy._utils.checks import as_list
 from pymoo_fuzzy.data.targets import rarest_class
-from pymoo_fuzzy.driver.learner import Learner, Preparation
-from pymoo_fuzzy.driver.rule_sets import column_names
+from pymoo_fuzzy.driver.learner import Learner
+from pymoo_fuzzy.driver.rule_sets import RuleSetLearner, column_names
 from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.estimators.base import RuleClassifier
+from pymoo_fuzzy.estimators.parameters import preparation_of
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
@@ -43,9 +44,6 @@ class RuleSetClassifier(RuleClassifier):
     max_rules: int | None
     labels: Any
     exclude: Any
-    class_weight: Any
-    sampler: Any
-    weight_kind: str
 
     def trade_off(self, X: Any = None, y: Any = None) -> pd.DataFrame:
         """Return every point of the front, best on the first objective first.
@@ -85,26 +83,28 @@ class RuleSetClassifier(RuleClassifier):
         # The defaults depend on the kind of rules, and a model file may be from another version.
         return [vars(built_in).get(name) for name in self.objective_names_]
 
-    def _shared_settings(self, name: str, given: Any) -> dict[str, Any]:
-        """Return what both learners take. `given` holds rules to build on, under that `name`."""
+    def _learner(
+        self, problem: Callable[..., Any], name: str, given: Any, starts_from_growth: bool
+    ) -> RuleSetLearner:
+        """Return the learner. `given` holds rules to build on, under that `name`."""
         if given is not None and self.labels is not None:
             raise ValueError(f"The rules in {name} bring their own labels; leave labels out.")
-        return {
-            "preparation": Preparation(
-                self.labels, self.class_weight, self.sampler, self.exclude, self.weight_kind
-            ),
-            "solver": Solver(
+        return RuleSetLearner(
+            problem=problem,
+            starts_from_growth=starts_from_growth,
+            preparation=preparation_of(self, self.labels),
+            solver=Solver(
                 algorithm=self.algorithm,
                 termination=self.termination,
                 callback=self.callback,
                 pop_size=_POP_SIZE,
             ),
-            "objectives": self.objectives,
-            "constraints": () if self.constraints is None else self.constraints,
-            "choice": self.choice,
-            "max_rules": self.max_rules,
-            "given": self._rules_or_learner(name, given),
-        }
+            objectives=self.objectives,
+            constraints=() if self.constraints is None else self.constraints,
+            choice=self.choice,
+            max_rules=self.max_rules,
+            given=self._rules_or_learner(name, given),
+        )
 
     def _rules_or_learner(self, name: str, given: Any) -> KnowledgeBase | Learner | None:
         if given is None or isinstance(given, KnowledgeBase):
