@@ -1,7 +1,7 @@
 """Sampling, crossover, mutation and repair for our problems, usable with any pymoo algorithm."""
 
+from pymoo_fuzzy.operators.contract import RuleGenes
 from pymoo_fuzzy.operators.defaults import default_operators
-from pymoo_fuzzy.operators.genes import RuleGenes
 from pymoo_fuzzy.operators.informed import GrowthSampling, InformedMutation
 from pymoo_fuzzy.operators.rule_sets import RuleSetCrossover, RuleSetMutation, RuleSetSampling
 from pymoo_fuzzy.operators.sampling import (

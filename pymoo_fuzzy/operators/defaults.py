@@ -71,7 +71,7 @@ def default_operators(problem: Problem) -> dict[str, Any]:
     own = problem.operators() if hasattr(problem, "operators") else {}
     if own.keys() >= _NAMES:
         return own
-    return {"repair": NoRepair(), **_BY_GENE_KIND[gene_kind(problem)](), **own}
+    return {"repair": NoRepair(), **_operators_for(gene_kind(problem)), **own}
 
 
 def gene_kind(problem: Problem) -> str:
@@ -83,39 +83,25 @@ def gene_kind(problem: Problem) -> str:
     )
 
 
-def _real_operators() -> dict[str, Any]:
-    return {"sampling": FloatRandomSampling(), "crossover": FuzzySBX(), "mutation": FuzzyPM()}
-
-
-def _integer_operators() -> dict[str, Any]:
-    # A small eta, since rounding would undo small steps.
-    return {
-        "sampling": IntegerRandomSampling(),
-        "crossover": SBX(eta=3, vtype=float, repair=RoundingRepair()),
-        "mutation": PM(eta=3, vtype=float, repair=RoundingRepair()),
-    }
-
-
-def _boolean_operators() -> dict[str, Any]:
-    return {
-        "sampling": BinaryRandomSampling(),
-        "crossover": UniformCrossover(),
-        "mutation": BitflipMutation(),
-    }
-
-
-def _mixed_operators() -> dict[str, Any]:
+def _operators_for(kind: str) -> dict[str, Any]:
+    if kind == "real":
+        return {"sampling": FloatRandomSampling(), "crossover": FuzzySBX(), "mutation": FuzzyPM()}
+    if kind == "integer":
+        # A small eta, since rounding would undo small steps.
+        return {
+            "sampling": IntegerRandomSampling(),
+            "crossover": SBX(eta=3, vtype=float, repair=RoundingRepair()),
+            "mutation": PM(eta=3, vtype=float, repair=RoundingRepair()),
+        }
+    if kind == "boolean":
+        return {
+            "sampling": BinaryRandomSampling(),
+            "crossover": UniformCrossover(),
+            "mutation": BitflipMutation(),
+        }
     duplicates = MixedVariableDuplicateElimination()
     return {
         "sampling": MixedVariableSampling(),
         "mating": MixedVariableMating(eliminate_duplicates=duplicates),
         "eliminate_duplicates": duplicates,
     }
-
-
-_BY_GENE_KIND = {
-    "real": _real_operators,
-    "integer": _integer_operators,
-    "boolean": _boolean_operators,
-    "mixed": _mixed_operators,
-}

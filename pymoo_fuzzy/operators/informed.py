@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import SoftMarking
+from pymoo_fuzzy.operators.contract import EvolvesRuleSet
 from pymoo_fuzzy.operators.rule_sets import RuleSetMutation, RuleSetSampling
 from pymoo_fuzzy.search.growth import spread_over
 from pymoo_fuzzy.search.step import Move, Step
 from pymoo_fuzzy.search.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from pymoo_fuzzy.problems import PittsburghProblem
 
 # How often a move is of each kind.
 _MOVES = {"choose afresh": 0.3, "add condition": 0.15, "add rule": 0.15, "drop": 0.2, "swap": 0.2}
@@ -29,7 +27,7 @@ class GrowthSampling(RuleSetSampling):
     `RuleSetSampling` fills the rest of the population, and half of it if the problem has a `start`.
     """
 
-    def _do(self, problem: "PittsburghProblem", n_samples: int, **kwargs: Any) -> np.ndarray:
+    def _do(self, problem: EvolvesRuleSet, n_samples: int, **kwargs: Any) -> np.ndarray:
         X = super()._do(problem, n_samples, **kwargs)
         stages = spread_over(problem.growth, n_samples // 2 if problem.start else n_samples - 1)
         problem.count_evaluations(len(problem.growth.stages), kwargs.get("algorithm"))
@@ -51,7 +49,7 @@ class InformedMutation(RuleSetMutation):
     """
 
     def _change(
-        self, problem: "PittsburghProblem", X: np.ndarray, rng: np.random.Generator, algorithm: Any
+        self, problem: EvolvesRuleSet, X: np.ndarray, rng: np.random.Generator, algorithm: Any
     ) -> np.ndarray:
         problem.count_evaluations(len(X), algorithm)
         if not len(problem.conditions):
@@ -68,7 +66,7 @@ class InformedMutation(RuleSetMutation):
 
 
 def _moved(
-    problem: "PittsburghProblem", base: KnowledgeBase, kind: str, rng: np.random.Generator
+    problem: EvolvesRuleSet, base: KnowledgeBase, kind: str, rng: np.random.Generator
 ) -> list[_Terms]:
     """Return the terms and the class of each rule after one move. Rules come in random order."""
     vocabulary = problem.conditions

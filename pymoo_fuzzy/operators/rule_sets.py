@@ -1,6 +1,6 @@
 """Sampling, crossover and mutation for `PittsburghProblem`, whose solution is a set of rules."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pymoo.core.crossover import Crossover
@@ -8,9 +8,7 @@ from pymoo.core.mutation import Mutation
 from pymoo.core.sampling import Sampling
 
 from pymoo_fuzzy._utils.checks import check_number
-
-if TYPE_CHECKING:
-    from pymoo_fuzzy.problems import PittsburghProblem
+from pymoo_fuzzy.operators.contract import EvolvesRuleSet
 
 # How often a mutation is of each kind.
 _CHANGES = {"step": 0.25, "redraw": 0.25, "shorten": 0.1, "new rule": 0.3, "drop rule": 0.1}
@@ -24,7 +22,7 @@ class RuleSetSampling(Sampling):
     """Build sets of every size from training rows, and half of them from the problem's `start`."""
 
     def _do(
-        self, problem: "PittsburghProblem", n_samples: int, *, random_state: Any, **_: Any
+        self, problem: EvolvesRuleSet, n_samples: int, *, random_state: Any, **_: Any
     ) -> np.ndarray:
         rng, shape = random_state, (n_samples, problem.max_rules)
         rows = _draw_rows(problem, shape, rng)
@@ -59,7 +57,7 @@ class RuleSetCrossover(Crossover):
         super().__init__(n_parents=2, n_offsprings=2, prob=prob)
 
     def _do(
-        self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **_: Any
+        self, problem: EvolvesRuleSet, X: np.ndarray, *, random_state: Any, **_: Any
     ) -> np.ndarray:
         n_matings, n_places = X.shape[1], problem.max_rules
         terms, further = problem.decode(X.reshape(2 * n_matings, -1))
@@ -98,7 +96,7 @@ class RuleSetMutation(Mutation):
         self.michigan = michigan
 
     def _do(
-        self, problem: "PittsburghProblem", X: np.ndarray, *, random_state: Any, **kwargs: Any
+        self, problem: EvolvesRuleSet, X: np.ndarray, *, random_state: Any, **kwargs: Any
     ) -> np.ndarray:
         rng, X = random_state, np.array(X, float)
         is_moved = rng.random(len(X)) < _OFFSET_RATE * bool(problem.n_offsets)
@@ -113,7 +111,7 @@ class RuleSetMutation(Mutation):
         return X
 
     def _change(
-        self, problem: "PittsburghProblem", X: np.ndarray, rng: np.random.Generator, algorithm: Any
+        self, problem: EvolvesRuleSet, X: np.ndarray, rng: np.random.Generator, algorithm: Any
     ) -> np.ndarray:
         (terms, offsets), solutions = problem.decode(X), np.arange(len(X))
         changes = rng.choice(list(_CHANGES), len(X), p=list(_CHANGES.values()))
@@ -125,7 +123,7 @@ class RuleSetMutation(Mutation):
 
 
 def _rules_from_rows(
-    problem: "PittsburghProblem", rows: np.ndarray, rng: np.random.Generator
+    problem: EvolvesRuleSet, rows: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Return a rule of random length for each row, from conditions that it meets.
 
@@ -136,9 +134,10 @@ def _rules_from_rows(
     classes, shape = problem.rows.y[rows], (problem.max_conditions, _TRIES)
     drawn = np.empty((len(rows), *shape), np.int64)
     for k in np.unique(classes):
-        mass = problem.promise[k]
-        marks = rng.random((np.count_nonzero(classes == k), *shape)) * mass[-1]
-        drawn[classes == k] = mass[:-1].searchsorted(marks)
+        size = np.count_nonzero(classes == k), *shape
+        drawn[classes == k] = rng.choice(
+            len(problem.conditions), size, p=problem.condition_shares[k]
+        )
     best = problem.conditions.degrees_at(drawn, rows[:, None, None]).argmax(axis=2)
     terms = np.take_along_axis(drawn, best[:, :, None], axis=2)[:, :, 0]
     lengths = rng.integers(1, problem.max_conditions + 1, len(rows))
@@ -147,7 +146,7 @@ def _rules_from_rows(
 
 
 def _changed(
-    problem: "PittsburghProblem", rules: np.ndarray, changes: np.ndarray, rng: np.random.Generator
+    problem: EvolvesRuleSet, rules: np.ndarray, changes: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Apply one of `_CHANGES` to each of some rules."""
     each, features = np.arange(len(rules)), problem.table.features[:, 0]
@@ -164,9 +163,7 @@ def _changed(
     return rules
 
 
-def _michigan_step(
-    problem: "PittsburghProblem", X: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
+def _michigan_step(problem: EvolvesRuleSet, X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     (terms, offsets), batch = problem.decode(X), problem.batch(X)
     present, sizes = terms[:, :, 0] >= 0, (terms[:, :, 0] >= 0).sum(axis=1)
     support = np.take_along_axis(
@@ -176,9 +173,9 @@ def _michigan_step(
     ranking = usefulness.argsort(axis=1, kind="stable")
     solutions, ranks = np.nonzero(np.arange(problem.max_rules) < np.ceil(sizes / 5)[:, None])
     wrong = (batch.predictions != problem.rows.y)[solutions]
-    built = _rules_from_rows(
-        problem, _draw((wrong + 1e-9) * problem.rows.weights, 1, rng)[:, 0], rng
-    )
+    odds = (wrong + 1e-9) * problem.rows.weights
+    rows = np.array([rng.choice(len(each), p=each / each.sum()) for each in odds], np.int64)
+    built = _rules_from_rows(problem, rows, rng)
     # The more useful of two rules is the one to be varied.
     parents = (rng.random((2, len(solutions))).max(axis=0) * sizes[solutions]).astype(np.int64)
     changes = rng.choice(["step", "redraw"], len(solutions))
@@ -188,18 +185,10 @@ def _michigan_step(
     return problem.encode(terms, offsets)
 
 
-def _draw_rows(problem: "PittsburghProblem", shape: Any, rng: np.random.Generator) -> np.ndarray:
+def _draw_rows(problem: EvolvesRuleSet, shape: Any, rng: np.random.Generator) -> np.ndarray:
     """Draw rows so that each class is as likely as any other."""
-    rows = problem.rows
-    mass = (rows.counts / rows.class_sizes[rows.y]).cumsum()
-    return mass[:-1].searchsorted(rng.random(shape) * mass[-1])
-
-
-def _draw(odds: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Draw `count` columns for each row of `odds`, with replacement."""
-    mass = odds.cumsum(axis=1)
-    marks = rng.random((len(odds), count)) * mass[:, -1:]
-    return (mass[:, None, :-1] <= marks[:, :, None]).sum(axis=2)
+    odds = problem.rows.counts / problem.rows.class_sizes[problem.rows.y]
+    return rng.choice(len(odds), shape, p=odds / odds.sum())
 
 
 def _shuffled_first(wanted: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,17 +1,13 @@
 """First populations."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pymoo.core.algorithm import Algorithm
 from pymoo.core.sampling import Sampling
 
 from pymoo_fuzzy.objectives import log_loss
-
-if TYPE_CHECKING:
-    from pymoo_fuzzy.problems import RuleGenerationProblem, TuningProblem
+from pymoo_fuzzy.operators.contract import FindsRule, Tunes
 
 # The step at which the log loss is probed along each gene.
 _PROBE = 0.1
@@ -24,9 +20,7 @@ class ScanSampling(Sampling):
     Otherwise `ConditionSampling` fills it.
     """
 
-    def _do(
-        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
-    ) -> np.ndarray:
+    def _do(self, problem: FindsRule, n_samples: int, *, random_state: Any, **_: Any) -> np.ndarray:
         found = problem.proposals()[:n_samples]
         if problem.suits_scan:
             return found[np.arange(n_samples) % len(found)]
@@ -37,9 +31,7 @@ class ScanSampling(Sampling):
 class ConditionSampling(Sampling):
     """Draw rules at random, favouring conditions that are good on their own."""
 
-    def _do(
-        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
-    ) -> np.ndarray:
+    def _do(self, problem: FindsRule, n_samples: int, *, random_state: Any, **_: Any) -> np.ndarray:
         chromosome = problem.chromosome
         shape = n_samples, chromosome.max_conditions
         classes = random_state.integers(len(problem.rows.classes), size=n_samples)
@@ -52,15 +44,12 @@ class ConditionSampling(Sampling):
 class RowSampling(Sampling):
     """Build each rule from an unmarked row's best labels, on a few features chosen at random."""
 
-    def _do(
-        self, problem: RuleGenerationProblem, n_samples: int, *, random_state: Any, **_: Any
-    ) -> np.ndarray:
+    def _do(self, problem: FindsRule, n_samples: int, *, random_state: Any, **_: Any) -> np.ndarray:
         chromosome, y = problem.chromosome, problem.rows.y
-        wanted = (np.maximum(problem.marks[0, y, np.arange(len(y))], 0) + 1e-30).cumsum(dtype=float)
-        rows = wanted[:-1].searchsorted(random_state.random(n_samples) * wanted[-1])
-        terms = random_state.permuted(chromosome.best_terms(rows), axis=1)[
-            :, : chromosome.max_conditions
-        ]
+        unmarked = np.maximum(problem.marks[0, y, np.arange(len(y))], 0, dtype=float) + 1e-30
+        rows = random_state.choice(len(y), n_samples, p=unmarked / unmarked.sum())
+        terms = random_state.permuted(chromosome.best_terms(rows), axis=1)
+        terms = terms[:, : chromosome.max_conditions]
         lengths = random_state.integers(1, chromosome.max_conditions + 1, n_samples)
         terms[np.arange(terms.shape[1]) >= lengths[:, None]] = -1
         return chromosome.encode(terms, y[rows])
@@ -73,7 +62,7 @@ class TuningSampling(Sampling):
     """
 
     def _do(
-        self, problem: TuningProblem, n_samples: int, *, random_state: Any, **kwargs: Any
+        self, problem: Tunes, n_samples: int, *, random_state: Any, **kwargs: Any
     ) -> np.ndarray:
         reach = np.linspace(0, 1, n_samples)[:, None]
         targets = random_state.uniform(problem.xl, problem.xu, (n_samples, problem.n_var))
@@ -83,7 +72,7 @@ class TuningSampling(Sampling):
         return np.clip(problem.origin + moves, problem.xl, problem.xu)
 
 
-def _downhill(problem: TuningProblem, count: int, algorithm: Algorithm | None) -> np.ndarray:
+def _downhill(problem: Tunes, count: int, algorithm: Algorithm | None) -> np.ndarray:
     """Return Newton steps taken gene by gene, from bold to heavily damped."""
     steps = _PROBE * np.eye(problem.n_var)
     probes = problem.origin + np.vstack([np.zeros(problem.n_var), steps, -steps])

@@ -1,6 +1,6 @@
 """Sampling, mutation and repair for `RuleSelectionProblem`: bits, and then any real genes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pymoo.core.mutation import Mutation
@@ -8,9 +8,7 @@ from pymoo.core.repair import Repair
 from pymoo.core.sampling import Sampling
 
 from pymoo_fuzzy._utils.checks import check_number
-
-if TYPE_CHECKING:
-    from pymoo_fuzzy.problems import RuleSelectionProblem
+from pymoo_fuzzy.operators.contract import SelectsRules
 
 # The standard deviation of a real gene's move, as a share of its range.
 _STEP = 0.2
@@ -23,7 +21,7 @@ class SelectionSampling(Sampling):
     """
 
     def _do(
-        self, problem: "RuleSelectionProblem", n_samples: int, *, random_state: Any, **_: Any
+        self, problem: SelectsRules, n_samples: int, *, random_state: Any, **_: Any
     ) -> np.ndarray:
         X = random_state.uniform(problem.xl, problem.xu, (n_samples, problem.n_var))
         X[::2] = np.clip(0, problem.xl, problem.xu)
@@ -53,7 +51,7 @@ class SelectionMutation(Mutation):
         self.prob_off = prob_off
 
     def _do(
-        self, problem: "RuleSelectionProblem", X: np.ndarray, *, random_state: Any, **_: Any
+        self, problem: SelectsRules, X: np.ndarray, *, random_state: Any, **_: Any
     ) -> np.ndarray:
         X, n_bits, rand = np.array(X, float), problem.n_bits, random_state.random(X.shape)
         selected, draws = X[:, :n_bits] > 0.5, rand[:, :n_bits]
@@ -74,7 +72,7 @@ class SelectionRepair(Repair):
     """Drop rules at random from solutions that select more than the problem allows."""
 
     def _do(
-        self, problem: "RuleSelectionProblem", X: np.ndarray, random_state: Any = None, **_: Any
+        self, problem: SelectsRules, X: np.ndarray, random_state: Any = None, **_: Any
     ) -> np.ndarray:
         selected = X[:, : problem.n_bits] > 0.5
         over = np.flatnonzero(selected.sum(axis=1) > problem.max_rules)

@@ -11,7 +11,6 @@ from pymoo.core.variable import Real, get
 
 from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy.operators import _kernels as kernels
-from pymoo_fuzzy.operators.genes import rule_genes
 
 
 class FuzzySBX(Crossover):
@@ -34,7 +33,7 @@ class FuzzySBX(Crossover):
 
     def _do(self, problem: Problem, X: np.ndarray, *, random_state: Any, **_: Any) -> np.ndarray:
         children = _own_copy(X, problem, (2, X.shape[1]))
-        genes = rule_genes(problem)
+        genes = getattr(problem, "rule_genes", None)
         n_ordered = genes.n_ordered if genes else np.full(problem.n_var, kernels.REAL)
         rand = random_state.random(children.shape)
         kernels.cross(children, _bounds(problem), n_ordered, float(get(self.eta)), rand)
@@ -62,7 +61,7 @@ class FuzzyPM(Mutation):
     def _do(self, problem: Problem, X: np.ndarray, *, random_state: Any, **_: Any) -> np.ndarray:
         X = _own_copy(X, problem, (len(X),))
         eta = float(get(self.eta))
-        if genes := rule_genes(problem):
+        if genes := getattr(problem, "rule_genes", None):
             rand = random_state.random((4, len(X)))
             new_genes, new_values = genes.propose(np.rint(X[:, -1]), rand[3])
             kernels.mutate_rules(X, problem.xu, genes.n_ordered, new_genes, new_values, eta, rand)
@@ -78,7 +77,7 @@ class LengthRepair(Repair):
     def _do(
         self, problem: Problem, X: np.ndarray, random_state: Any = None, **_: Any
     ) -> np.ndarray:
-        genes = rule_genes(problem)
+        genes = getattr(problem, "rule_genes", None)
         if genes is None:
             raise ValueError(f"LengthRepair is for rules; {problem.name()} has other genes.")
         X = _own_copy(X, problem, (len(X),))

@@ -12,7 +12,7 @@ from pymoo.core.problem import Problem
 
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Objective, evaluate
-from pymoo_fuzzy.operators.genes import RuleGenes
+from pymoo_fuzzy.operators.contract import RuleGenes
 
 
 class FuzzyProblem(Problem, ABC):

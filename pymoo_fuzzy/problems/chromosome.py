@@ -26,11 +26,8 @@ class Chromosome:
     """
 
     def __init__(self, conditions: Vocabulary, max_conditions: int) -> None:
-        self.conditions, self.features, self.genes = (
-            conditions,
-            conditions.features,
-            conditions.genes,
-        )
+        self.conditions = conditions
+        self.features, self.genes = conditions.features, conditions.genes
         self.max_conditions = max(min(max_conditions, len(self.features)), 1)
         self.upper = np.append(np.diff(conditions.offsets), len(conditions.rows.classes) - 1)
         self.n_ordered = np.array([*(terms.n_ordered for terms in conditions.by_gene), 0])

@@ -12,12 +12,12 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
+from pymoo_fuzzy.genes.terms import RuleArrays, VocabularyTable
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.objectives import Objective
 from pymoo_fuzzy.operators.informed import GrowthSampling, InformedMutation
 from pymoo_fuzzy.operators.rule_sets import RuleSetCrossover, RuleSetMutation, RuleSetSampling
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
-from pymoo_fuzzy.problems.terms import RuleArrays, VocabularyTable
 from pymoo_fuzzy.search.growth import Growth, grown
 from pymoo_fuzzy.search.residuals import Residuals
 from pymoo_fuzzy.search.vocabulary import Vocabulary
@@ -172,17 +172,18 @@ class PittsburghProblem(RuleSetProblem):
         return np.column_stack([terms.reshape(len(terms), -1), further])
 
     @cached_property
-    def promise(self) -> np.ndarray:
-        """Each class's cumulative odds of drawing each condition: by how well it suits it."""
+    def condition_shares(self) -> np.ndarray:
+        """How likely a new rule is to draw each condition: classes × conditions."""
         rows, none = self.rows, np.empty((0, len(self.rows.y)), np.float32)
-        promise = np.empty((len(rows.classes), len(self.conditions)))
+        contrasts = np.empty((len(rows.classes), len(self.conditions)))
         for k in range(len(rows.classes)):
             contrast = rows.balanced_counts * np.where(rows.y == k, 1, -1 / (len(rows.classes) - 1))
             residuals = Residuals(
                 self.conditions, k, np.array([contrast, rows.counts]), none, np.empty(0), None
             )
-            promise[k] = residuals.scan(np.ones((1, len(rows.y)), np.float32), [-1])[0, 0]
-        return (np.maximum(promise, 0) ** 2 + 1e-4).cumsum(axis=1)
+            contrasts[k] = residuals.scan(np.ones((1, len(rows.y)), np.float32), [-1])[0, 0]
+        odds = np.maximum(contrasts, 0) ** 2 + 1e-4
+        return odds / odds.sum(axis=1, keepdims=True)
 
     @property
     def _useful_size(self) -> float:

@@ -1,7 +1,6 @@
 """Choose a few rules from many candidates, and perhaps shift their labels at the same time."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,12 +13,13 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
+from pymoo_fuzzy.genes.labels import with_label_genes
+from pymoo_fuzzy.genes.rule_sets import RuleSets
+from pymoo_fuzzy.genes.terms import CandidateTable, RuleArrays
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.objectives import Objective, n_conditions
 from pymoo_fuzzy.operators.selection import SelectionMutation, SelectionRepair, SelectionSampling
-from pymoo_fuzzy.problems.rule_set_variants import RuleSets
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
-from pymoo_fuzzy.problems.terms import CandidateTable, RuleArrays
 
 # Labels move in steps, so that their degrees can be tabulated.
 _STEPS_EACH_WAY = 5
@@ -176,13 +176,7 @@ class RuleSelectionProblem(RuleSetProblem):
         return None
 
     def _shifted(self, knowledge_base: KnowledgeBase, shifts: np.ndarray) -> KnowledgeBase:
-        partitions: list[Any] = list(knowledge_base.partitions)
-        settings = {feature: list(partitions[feature].shifts) for feature, _ in self.labels}
-        for (feature, label), shift in zip(self.labels, shifts.tolist(), strict=True):
-            settings[feature][label] = shift
-        for feature, setting in settings.items():
-            partitions[feature] = replace(partitions[feature], shifts=setting)
-        return replace(knowledge_base, partitions=tuple(partitions))
+        return with_label_genes(knowledge_base, "shifts", zip(self.labels, shifts, strict=True))
 
 
 def _screened(candidates: KnowledgeBase, data: TrainingSet) -> KnowledgeBase:

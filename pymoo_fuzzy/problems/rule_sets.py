@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule, in_order
+from pymoo_fuzzy.genes.rule_sets import RuleSets
+from pymoo_fuzzy.genes.terms import RuleArrays, TermTable
 from pymoo_fuzzy.objectives import (
     Objective,
     Variants,
@@ -20,18 +21,13 @@ from pymoo_fuzzy.objectives import (
     penalised_loss,
     weighted_error,
 )
-from pymoo_fuzzy.objectives.constraints import score_each
-from pymoo_fuzzy.problems.base import FuzzyProblem
-from pymoo_fuzzy.problems.rule_set_variants import RuleSets
-from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
+from pymoo_fuzzy.problems.classifier import ClassifierProblem
 
-# The most probabilities that one batch can be asked for.
-_BATCH_NUMBERS = 2_000_000
 # By weighted error, one more condition is taken if that rights this share of an effective row.
 _CONDITION_PRICE = 0.15
 
 
-class RuleSetProblem(FuzzyProblem):
+class RuleSetProblem(ClassifierProblem):
     """The base of `RuleSelectionProblem` and `PittsburghProblem`.
 
     Attributes
@@ -56,7 +52,7 @@ class RuleSetProblem(FuzzyProblem):
         vtype: type = float,
     ) -> None:
         objectives = objectives or self.default_objectives(table.log_odds)
-        self._training, self.rows, self.table = data, table.rows, table
+        self.training, self.rows, self.table = data, table.rows, table
         if move_baseline is None:
             move_baseline = table.log_odds and self._moves_baseline([*objectives, *constraints])
         self.n_offsets = len(data.classes) - 1 if move_baseline and table.log_odds else 0
@@ -104,7 +100,7 @@ class RuleSetProblem(FuzzyProblem):
                     Rule(in_order(chain(*parts)), int(classes[place]), float(weights[place]))
                 )
         frame = self._frame(batch).with_rules(rules)
-        return self._training.with_means(frame.with_weights(frame.weights, baseline))
+        return self.training.with_means(frame.with_weights(frame.weights, baseline))
 
     def merit(self, X: np.ndarray) -> np.ndarray:
         """Return minus the penalised loss and the price of the conditions, if those are the aims.
@@ -126,20 +122,6 @@ class RuleSetProblem(FuzzyProblem):
         """The number of conditions beyond which a solution is not offered."""
         return np.inf
 
-    def score(self, X: np.ndarray, functions: Sequence[Objective]) -> np.ndarray:
-        X, score = np.atleast_2d(X), super().score
-        size = max(_BATCH_NUMBERS // (len(self.rows.y) * len(self.rows.classes)), 1)
-        parts = [score(X[start : start + size], functions) for start in range(0, len(X), size)]
-        return np.concatenate(parts)
-
-    def _evaluate(self, X: np.ndarray, out: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        if self._training.is_own_sample or not self.constraints:
-            super()._evaluate(X, out)
-            return
-        # A search would find the solutions that only look feasible on the sample.
-        out["F"] = self.score(X, self.objectives)
-        out["G"] = score_each(self.constraints, list(map(self.knowledge_base, X)), self._training)
-
     def _moves_baseline(self, functions: Sequence[Objective]) -> bool:
         """Whether some function judges the decisions, and by other than their weighted error."""
         for function in functions:
@@ -160,12 +142,6 @@ class RuleSetProblem(FuzzyProblem):
     def _frame(self, batch: RuleSets) -> KnowledgeBase:
         """Return a knowledge base with the labels and the reasoning of a batch of one."""
         return self.table.frame
-
-    def _bounded(self, X: Any) -> np.ndarray:
-        X = np.atleast_2d(np.asarray(X, float))
-        if X.ndim != 2 or X.shape[1] != self.n_var:
-            raise ValueError(f"A solution has {self.n_var} genes; got the shape {X.shape}.")
-        return np.fmin(np.fmax(X, self.xl), self.xu)
 
     def _baselines(self, rules: RuleArrays, X: np.ndarray) -> np.ndarray:
         # Without any rule, the commonest class is the one to name.

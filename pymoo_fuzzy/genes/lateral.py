@@ -11,6 +11,7 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT, NumericPartition
 from pymoo_fuzzy.fuzzy.rounding import decimals_for
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, Trapezoid
+from pymoo_fuzzy.genes.labels import with_label_genes
 from pymoo_fuzzy.search.knots import is_whole
 
 # A corner may go this share of the way to the other end of its slope, so that the two never meet.
@@ -75,7 +76,7 @@ class LateralGenes:
 
     def knowledge_base(self, genes: np.ndarray) -> KnowledgeBase:
         """Return the rules of one solution."""
-        partitions: list[Any] = list(self.original.partitions)
+        shifts = {}
         moved: dict[AnyCondition, Any] = {}
         for gene, (owner, part) in enumerate(self.owners):
             if isinstance(owner, Trapezoid):
@@ -83,16 +84,13 @@ class LateralGenes:
                 name = Trapezoid._fields[1 + part]
                 moved[owner] = moved.get(owner, owner)._replace(**{name: float(place)})
             else:
-                shifts = list(partitions[owner].shifts)
-                shifts[part] = float(genes[gene])
-                partitions[owner] = replace(partitions[owner], shifts=tuple(shifts))
+                shifts[owner, part] = genes[gene]
         rules = tuple(
             Rule(tuple(moved.get(c, c) for c in rule.conditions), rule.consequent, rule.weight)
             for rule in self.original.rules
         )
-        return replace(
-            self.original, partitions=tuple(partitions), rules=rules, risk=None, threshold=None
-        )
+        tuned = replace(self.original, rules=rules, risk=None, threshold=None)
+        return with_label_genes(tuned, "shifts", shifts.items())
 
     def _placed(self, trapezoid: Trapezoid, corner: int, moves: Any) -> Any:
         """Move a corner to a round number, but never further than it was asked to go."""

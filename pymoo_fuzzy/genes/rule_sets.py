@@ -6,10 +6,8 @@ import numpy as np
 
 from pymoo_fuzzy.data.loss import RIDGE
 from pymoo_fuzzy.fuzzy.scales import softmax
-from pymoo_fuzzy.objectives import (
-    Variants,
-)
-from pymoo_fuzzy.problems.terms import RuleArrays, TermTable
+from pymoo_fuzzy.genes.terms import RuleArrays, TermTable
+from pymoo_fuzzy.objectives import Variants
 
 
 class RuleSets(Variants):

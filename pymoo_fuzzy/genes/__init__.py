@@ -1,0 +1,1 @@
+"""What the genes of the problems stand for, in a form that scores whole populations."""
