@@ -11,6 +11,7 @@ from pymoo.core.operator import Operator
 from pymoo.core.problem import Problem
 
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
+from pymoo_fuzzy.fuzzy.reasonings import Additive
 from pymoo_fuzzy.objectives import Objective, evaluate
 from pymoo_fuzzy.operators.contract import RuleGenes
 
@@ -94,3 +95,12 @@ class FuzzyProblem(Problem, ABC):
         out["F"] = scores[:, : self.n_obj]
         if self.constraints:
             out["G"] = scores[:, self.n_obj :]
+
+
+def check_adds_up(knowledge_base: KnowledgeBase) -> None:
+    """Raise if log-odds would be fitted for a sum, and then combined in another way."""
+    if knowledge_base.log_odds and knowledge_base.aggregation != Additive():
+        raise ValueError(
+            f"Log-odds are fitted to add up, but the reasoning is {knowledge_base.aggregation!r}. "
+            "Use rules that vote, such as those of HardMarking or ChiClassifier."
+        )

@@ -24,7 +24,7 @@ from pymoo_fuzzy.operators import (
     RuleGenes,
     ScanSampling,
 )
-from pymoo_fuzzy.problems.base import FuzzyProblem
+from pymoo_fuzzy.problems.base import FuzzyProblem, check_adds_up
 from pymoo_fuzzy.problems.chromosome import Chromosome
 from pymoo_fuzzy.search.growth import Growth
 from pymoo_fuzzy.search.monotonic import MonotonicCst
@@ -101,6 +101,7 @@ class RuleGenerationProblem(FuzzyProblem):
             rules, t_norm=t_norm, reasoning=self.marking.reasoning, log_odds=self.marking.log_odds
         )
         data.refuse_excluded(given)
+        check_adds_up(given)
         self.growth = Growth.start(
             vocabulary,
             self.marking,

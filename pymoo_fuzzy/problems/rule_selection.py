@@ -19,6 +19,7 @@ from pymoo_fuzzy.genes.terms import CandidateTable, RuleArrays
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.objectives import Objective, n_conditions
 from pymoo_fuzzy.operators.selection import SelectionMutation, SelectionRepair, SelectionSampling
+from pymoo_fuzzy.problems.base import check_adds_up
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
 
 # Labels move in steps, so that their degrees can be tabulated.
@@ -79,6 +80,7 @@ class RuleSelectionProblem(RuleSetProblem):
         if max_rules is not None:
             check_integer("max_rules", max_rules, 1, MAX_RULES_IN_A_SET)
         check_encoding(candidates, data)
+        check_adds_up(candidates)
         self.candidates = candidates = _screened(candidates, data)
         # Without a candidate, one idle bit still lets an algorithm run.
         self.n_bits = max(candidates.n_rules, 1)

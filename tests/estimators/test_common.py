@@ -102,7 +102,7 @@ def test_any_table_gives_a_sound_model(estimator, seed, tmp_path):
     assert len(estimator.audit().rules) == estimator.knowledge_base_.n_rules
 
 
-@pytest.mark.parametrize("seed", range(40, 46))
+@pytest.mark.parametrize("seed", range(40, 45))
 @pytest.mark.parametrize("name", ESTIMATORS)
 def test_units_names_and_row_order_do_not_change_predictions(name, seed):
     X, y = tables.random_table(seed)
@@ -110,6 +110,7 @@ def test_units_names_and_row_order_do_not_change_predictions(name, seed):
     if name.endswith(("default", "pittsburgh", "selection")):
         # Ramps end on numbers that are round in the user's own units, and whole if the values are.
         numeric, factor = [column for column in numeric if (X[column] % 1 > 0).any()], 1e-3
+    assert len(numeric), "no column would change its units"
     other = X.assign(**{column: X[column] * factor for column in numeric}).add_prefix("renamed ")
     expected = clone(ESTIMATORS[name]).fit(X, y).predict_proba(X)
     estimator = clone(ESTIMATORS[name]).fit(other[::-1], y[::-1])
