@@ -173,8 +173,9 @@ def _michigan_step(problem: EvolvesRuleSet, X: np.ndarray, rng: np.random.Genera
     ranking = usefulness.argsort(axis=1, kind="stable")
     solutions, ranks = np.nonzero(np.arange(problem.max_rules) < np.ceil(sizes / 5)[:, None])
     wrong = (batch.predictions != problem.rows.y)[solutions]
-    odds = (wrong + 1e-9) * problem.rows.weights
-    rows = np.array([rng.choice(len(each), p=each / each.sum()) for each in odds], np.int64)
+    # `rng.choice` takes only one set of probabilities, and each rule here has its own.
+    cumulative = ((wrong + 1e-9) * problem.rows.weights).cumsum(axis=1)
+    rows = (cumulative[:, :-1] <= rng.random((len(wrong), 1)) * cumulative[:, -1:]).sum(axis=1)
     built = _rules_from_rows(problem, rows, rng)
     # The more useful of two rules is the one to be varied.
     parents = (rng.random((2, len(solutions))).max(axis=0) * sizes[solutions]).astype(np.int64)
