@@ -161,7 +161,7 @@ class HardMarking(Marking):
         shares, _ = gather_evidence(knowledge_base, data.values, data.y, data.weights)
         own = shares[knowledge_base.consequents, np.arange(knowledge_base.n_rules)]
         # The default class is the one with the most weight on the rows that no rule reaches.
-        silent = ~data.sample.firing(knowledge_base).any(axis=0)
+        silent = ~knowledge_base.firing(data.sample.values).any(axis=0)
         mass = np.bincount(data.sample.y, data.sample.weights * (silent + 1e-3))
         others = (1 - own) * _weight_of_others(data)
         weights = np.maximum(own - others, 0) / (own + others)
@@ -171,7 +171,7 @@ class HardMarking(Marking):
         # With balanced class weights, each class's rows sum to 1.
         weights = data.weights * (len(data.classes) / data.weights.sum())
         own = _membership(data) * weights
-        fired = data.firing(knowledge_base) > np.float32(self.threshold)
+        fired = knowledge_base.firing(data.values) > self.threshold
         unmarked = own * ~(fired & (knowledge_base.consequents[:, None] == data.y)).any(axis=0)
         unmarked[unmarked.sum(axis=1) < self.remainder * own.sum(axis=1)] = 0
         return np.array([unmarked, (weights - own) * _weight_of_others(data)])

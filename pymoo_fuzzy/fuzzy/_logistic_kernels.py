@@ -1,11 +1,14 @@
 """The compiled logistic regression that turns firings into log-odds.
 
 Rows are in single precision, and the loops over them call no function, so that they vectorise.
+The helpers are inlined: a separate copy of one would round otherwise, and which copy runs depends
+on whether the process compiled the kernel or found it in the cache.
 """
 
 import math
 
 import numpy as np
+from numba import njit
 
 from pymoo_fuzzy._utils.compile import kernel
 
@@ -24,7 +27,7 @@ _HELD = 1e30
 f32 = np.float32
 
 
-@kernel(fastmath=True)
+@njit(inline="always")
 def _newton_sums(
     inputs: np.ndarray,
     places: np.ndarray,
@@ -81,7 +84,7 @@ def _newton_sums(
     return deviance
 
 
-@kernel(fastmath=True)
+@njit(inline="always")
 def _bounded_step(sums: np.ndarray, coefficients: np.ndarray, step: np.ndarray) -> float:
     """Fill in the Newton step that leaves no weight below 0, and return the deviance it promises.
 
@@ -123,8 +126,8 @@ def _bounded_step(sums: np.ndarray, coefficients: np.ndarray, step: np.ndarray) 
     return promised
 
 
-@kernel(fastmath=True)
-def fit_class(
+@njit(inline="always")
+def _fit_class(
     inputs: np.ndarray,
     places: np.ndarray,
     signs: np.ndarray,
@@ -210,7 +213,7 @@ def fit_population(
                     rows[2, i] = -math.log(odds[-1, i])
                 if sweep:
                     fitted = coefficients[: size + 1]
-                    losses[solution] = fit_class(inputs, own, signs, rows, ridge, centre, fitted)
+                    losses[solution] = _fit_class(inputs, own, signs, rows, ridge, centre, fitted)
                 intercept[k] = coefficients[0]
                 for a in range(size):
                     weight[members[a]] = coefficients[a + 1]

@@ -15,6 +15,8 @@ class Regression(NamedTuple):
     sample_weight: np.ndarray
     ridge: float
     centre: float = 0.0
+    #: With two classes, a part of each row's log-odds that is not fitted.
+    offset: np.ndarray | float = 0.0
 
     def fit(
         self, inputs: np.ndarray, classes: np.ndarray, weights: np.ndarray, intercepts: np.ndarray
@@ -38,7 +40,7 @@ class Regression(NamedTuple):
         check_indices(self.y, intercepts.shape[1])
         weights, intercepts = np.array(weights, float), np.array(intercepts, float)
         rows, losses = np.zeros((3, len(self.y)), np.float32), np.empty(len(places))
-        rows[1] = self.sample_weight
+        rows[1], rows[2] = self.sample_weight, self.offset
         kernels.fit_population(
             np.require(inputs, np.float32, ["C", "W"]),
             *(np.require(indices, np.int64, ["C", "W"]) for indices in (places, classes, self.y)),
@@ -50,19 +52,3 @@ class Regression(NamedTuple):
             losses,
         )
         return weights, intercepts, losses
-
-
-def refit_class(
-    inputs: np.ndarray,
-    places: np.ndarray,
-    signs: np.ndarray,
-    rows: np.ndarray,
-    ridge: float,
-    weights: np.ndarray,
-) -> float:
-    """Return the least penalised deviance of one class against the rest.
-
-    `rows` holds each row's target, its weight and the part of its log-odds that stays. The
-    `weights` are a first guess, and multiply `signs` × the `inputs` at `places`.
-    """
-    return kernels.fit_class(inputs, places, signs, rows, float(ridge), 0.0, np.append(0, weights))

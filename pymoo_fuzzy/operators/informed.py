@@ -11,8 +11,9 @@ from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.operators.contract import EvolvesRuleSet
 from pymoo_fuzzy.operators.rule_sets import RuleSetMutation, RuleSetSampling
+from pymoo_fuzzy.search.class_scores import Move
 from pymoo_fuzzy.search.growth import spread_over
-from pymoo_fuzzy.search.step import Move, Step
+from pymoo_fuzzy.search.step import Step
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 # How often a move is of each kind.
@@ -116,7 +117,7 @@ def _best_extension(
 ) -> _Terms:
     marking = SoftMarking()
     step = Step(vocabulary, marking, base, marking.marks(base, vocabulary.rows))
-    gains = step.extensions(1 if step.mirrors else parent.consequent, [parent])[0][0]
+    gains = step.scores(parent.consequent).extensions([parent])[0][0]
     gains[list(barred)] = -np.inf
     best = (int(gains.argmax()),) if gains.max() > -np.inf else ()
     return (*parent.terms, *best), parent.consequent

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -26,9 +26,9 @@ from pymoo_fuzzy.operators import (
 )
 from pymoo_fuzzy.problems.base import FuzzyProblem, check_adds_up
 from pymoo_fuzzy.problems.chromosome import Chromosome
+from pymoo_fuzzy.search.class_scores import Move
 from pymoo_fuzzy.search.growth import Growth
 from pymoo_fuzzy.search.monotonic import MonotonicCst
-from pymoo_fuzzy.search.step import Move
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 # Worse than any real score, and finite, since algorithms normalise their objectives.
@@ -215,7 +215,7 @@ class RuleGenerationProblem(FuzzyProblem):
     def _on_all_rows(self, found: Candidates) -> Candidates:
         if self.training.is_own_sample:
             return found
-        cache = self.growth.step.cache
-        if ("all marks",) not in cache:
-            cache["all marks",] = self.marking.marks(self.learned, self.training)
-        return replace(found, data=self.training, marks=cache["all marks",])
+        marks = partial(self.marking.marks, self.learned, self.training)
+        return replace(
+            found, data=self.training, marks=self.growth.step.remembered("all rows", marks)
+        )

@@ -11,9 +11,10 @@ from pymoo_fuzzy.fuzzy.firing import padded
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import Marking, SoftMarking
+from pymoo_fuzzy.search.class_scores import Move
 from pymoo_fuzzy.search.monotonic import MonotonicCst, allowed_conditions
 from pymoo_fuzzy.search.scan import hidden_pairs, proposals
-from pymoo_fuzzy.search.step import Move, Step
+from pymoo_fuzzy.search.step import Step
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 # Growth ends after so many steps that were not worth their price. One such step often leads on.

@@ -1,8 +1,11 @@
 """The informed search: propose the next rule from a few scans of the vocabulary."""
 
+from functools import partial
+
 import numpy as np
 
-from pymoo_fuzzy.search.step import Move, Step
+from pymoo_fuzzy.search.class_scores import Move
+from pymoo_fuzzy.search.step import Step
 
 # How many features are tried as the first of a pair, where the classes only differ by pairs.
 _PAIRED_FEATURES = 32
@@ -10,10 +13,10 @@ _PAIRED_FEATURES = 32
 
 def proposals(step: Step) -> list[Move]:
     """Return the most promising moves, the best first. Their gains are the scan's estimates."""
-    for k in step.scanned_classes:
-        if ("proposals", k) not in step.cache:
-            step.cache["proposals", k] = _proposals_of_class(step, k)
-    found = [step.cache["proposals", k] for k in step.scanned_classes]
+    found = (
+        step.remembered(("proposals", k), partial(_proposals_of_class, step, k))
+        for k in step.scanned_classes
+    )
     return _best_first([move for moves in found for move in moves])
 
 
@@ -22,8 +25,8 @@ def hidden_pairs(step: Step) -> list[Move]:
     vocabulary = step.vocabulary
     if min(step.max_conditions, len(vocabulary.features)) < 2 or not step.has_room:
         return []
-    k = max(step.scanned_classes, key=lambda k: step.singles(k)[0].max())
-    by_gene = np.maximum.reduceat(step.singles(k)[0], vocabulary.offsets[:-1])
+    k = max(step.scanned_classes, key=lambda k: step.scores(k).singles[0].max())
+    by_gene = np.maximum.reduceat(step.scores(k).singles[0], vocabulary.offsets[:-1])
     genes = np.argsort(-by_gene, kind="stable")[:_PAIRED_FEATURES].tolist()
     parents = [Move(0.0, (vocabulary.outer_term(gene),), k) for gene in genes]
     pairs = _chosen_afresh(step, k, _best_first(_extended(step, k, parents))[:2])
@@ -36,7 +39,7 @@ def _proposals_of_class(step: Step, k: int) -> list[Move]:
     parents = [Move(0.0, vocabulary.terms_of(rule), rule.consequent, rule) for rule in refinable]
     if not step.has_room:
         return _extended(step, k, parents)
-    gains, classes = step.singles(k)
+    gains, classes = step.scores(k).singles
     gains = gains.copy()
     gains[[terms[0] for terms in step.taken if len(terms) == 1]] = -np.inf
     best = int(gains.argmax())
@@ -44,7 +47,7 @@ def _proposals_of_class(step: Step, k: int) -> list[Move]:
     if step.max_conditions == 1:
         return [single]
     # A pair starts from the best condition, from its opposite, or from the latest one in use.
-    in_use = [vocabulary.terms_of(rule)[-1] for rule in step.own_rules(k)[-1:]]
+    in_use = [vocabulary.terms_of(rule)[-1] for rule in step.scores(k).rules[-1:]]
     firsts = dict.fromkeys([best, vocabulary.opposite(best), *in_use])
     starts = [Move(0.0, (term,), k) for term in firsts if term >= 0]
     found = _extended(step, k, starts + parents)
@@ -57,7 +60,7 @@ def _extended(step: Step, k: int, parents: list[Move]) -> list[Move]:
     """Return each parent with the condition that suits it best. The new term comes last."""
     if not parents:
         return []
-    gains, classes = step.extensions(k, parents)
+    gains, classes = step.scores(k).extensions(parents)
     return [
         Move(
             float(gains[row, term]), (*parent.terms, term), int(classes[row, term]), parent.replaced

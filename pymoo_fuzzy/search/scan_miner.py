@@ -50,7 +50,7 @@ class ScanMiner:
             return frame, []
         moves = [move[1:3] for state in states for move in state.proposals[:8] if move.gain > 0]
         for k in states[0].step.scanned_classes:
-            gains, classes = states[0].step.singles(k)
+            gains, classes = states[0].step.scores(k).singles
             order = np.argsort(-gains, kind="stable")
             firsts = np.sort(np.unique(vocabulary.genes[order], return_index=True)[1])
             best = order[firsts[: self.n_singles // len(states[0].step.scanned_classes) + 1]]

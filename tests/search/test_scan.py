@@ -7,7 +7,8 @@ from pymoo_fuzzy.fuzzy.rules import Trapezoid
 from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.search.growth import Growth
 from pymoo_fuzzy.search.residuals import MAX_COMPARED, Residuals
-from pymoo_fuzzy.search.step import Move, padded
+from pymoo_fuzzy.fuzzy.firing import padded
+from pymoo_fuzzy.search.step import Move, 
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 from tests import reference
 
@@ -94,8 +95,8 @@ def test_sums_equal_plain_numpy_for_every_term_and_parent(every_kind, ranges, ra
 def test_the_scan_promises_the_gain_that_the_rule_then_scores(every_kind):
     vocabulary, frame = Vocabulary(every_kind, True, True), every_kind.knowledge_base(log_odds=True)
     step = Growth.start(vocabulary, SoftMarking(), frame, 3).step
-    first = int(step.singles(1)[0].argmax())
-    (gains,), (classes,) = step.extensions(1, [Move(0.0, (first,), 1)])
+    first = int(step.scores(1).singles[0].argmax())
+    (gains,), (classes,) = step.scores(1).extensions([Move(0.0, (first,), 1)])
     assert np.isneginf(gains[vocabulary.genes == vocabulary.genes[first]]).all()
     terms = np.flatnonzero(gains > 0)
     moves = step.moves(padded([tuple(sorted((first, term))) for term in terms]), classes[terms])
