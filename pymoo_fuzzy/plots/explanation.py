@@ -58,7 +58,7 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
         *risk,
         *explanation_text.note_lines(why.notes.iloc[0]),
     ]
-    if not why.rules["contribution"].any():
+    if why.rules.empty:
         notes.append(explanation_text.NO_RULE)
     legend = [(Patch(color=colours[label]), f"for {label}") for label in (predicted, rival)]
     return _style.finish(ax, f"Why {base.target} is {predicted}", notes, legend)

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from pymoo_fuzzy.fuzzy.firing import padded
 from pymoo_fuzzy.fuzzy.rules import Trapezoid
 from pymoo_fuzzy.marking import SoftMarking
+from pymoo_fuzzy.search.class_scores import Move
 from pymoo_fuzzy.search.growth import Growth
 from pymoo_fuzzy.search.residuals import MAX_COMPARED, Residuals
-from pymoo_fuzzy.fuzzy.firing import padded
-from pymoo_fuzzy.search.step import Move, 
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 from tests import reference
 
