@@ -12,7 +12,9 @@ from pymoo.core.problem import Problem
 from pymoo.core.termination import Termination
 from pymoo.termination.max_gen import MaximumGenerationTermination
 
+from pymoo_fuzzy.archive import Archive
 from pymoo_fuzzy.driver import workarounds
+from pymoo_fuzzy.driver.recording import record
 from pymoo_fuzzy.driver.requirements import check_requirements
 from pymoo_fuzzy.nsga2 import ArrayNSGA2, BestFirstSurvival
 from pymoo_fuzzy.operators.arrays import inherits
@@ -69,7 +71,9 @@ class Solver:
             and mating.crossover == mating.mutation == DefaultOperator()
         )
 
-    def solve(self, problem: Problem, callback: Callback, seed: int) -> None:
+    def solve(
+        self, problem: Problem, callback: Callback, seed: int, archive: Archive | None = None
+    ) -> None:
         """Run a copy of the template to its end.
 
         Parameters
@@ -78,6 +82,8 @@ class Solver:
         callback : pymoo Callback
             Called after the user's. A `ChoiceCallback` then holds the result in `runs`.
         seed : int
+        archive : Archive, optional
+            A new one, to be filled with all that the run evaluates. It does not change the run.
 
         Raises
         ------
@@ -89,7 +95,7 @@ class Solver:
         callbacks = [own, None if self.callback is own else self.callback, callback]
         if isinstance(algorithm, ArrayNSGA2):
             self._set_up(algorithm, problem, callbacks, seed)
-            _run(algorithm)
+            _run(algorithm, archive)
             return
         check_requirements(algorithm, problem)
         if not self.keep_operators:
@@ -100,7 +106,7 @@ class Solver:
         with workarounds.contained_warnings():
             self._set_up(algorithm, problem, [workarounds.patch_generation, *callbacks], seed)
             workarounds.patch(algorithm)
-            _run(algorithm)
+            _run(algorithm, archive)
 
     def _new_algorithm(self) -> Algorithm:
         if self.algorithm is None:
@@ -125,8 +131,10 @@ class Solver:
         workarounds.share_count(algorithm.evaluator)
 
 
-def _run(algorithm: Algorithm) -> None:
+def _run(algorithm: Algorithm, archive: Archive | None) -> None:
     """As `minimize` does, but without building a result that nobody reads."""
+    if archive is not None:
+        record(algorithm, archive)
     if not inherits(algorithm, Algorithm, "run"):
         algorithm.run()
         return
