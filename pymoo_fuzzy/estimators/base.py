@@ -34,6 +34,7 @@ _PYMOO_PARAMETERS = (
     "algorithm",
     "callback",
     "choice",
+    "conditions",
     "constraints",
     "objectives",
     "search",
@@ -147,7 +148,7 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
-        parts = {name: state.pop(name) for name in _PYMOO_PARAMETERS if state.get(name)}
+        parts = {name: state.pop(name) for name in _PYMOO_PARAMETERS if state.get(name) is not None}
         return {**state, "_pymoo_parameters": cloudpickle.dumps(parts)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

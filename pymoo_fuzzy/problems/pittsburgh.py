@@ -18,6 +18,7 @@ from pymoo_fuzzy.objectives import Objective
 from pymoo_fuzzy.operators.informed import GrowthSampling, InformedMutation
 from pymoo_fuzzy.operators.rule_sets import RuleSetCrossover, RuleSetMutation, RuleSetSampling
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
+from pymoo_fuzzy.search.chosen import Conditions, chosen_conditions
 from pymoo_fuzzy.search.growth import Growth, grown
 from pymoo_fuzzy.search.residuals import Residuals
 from pymoo_fuzzy.search.vocabulary import Vocabulary
@@ -42,8 +43,13 @@ class PittsburghProblem(RuleSetProblem):
     max_rules : int
     max_conditions : int
         The most conditions in a rule.
+    conditions : "ishibuchi", list or function, optional
+        The only conditions that rules may use: each a `Condition`, a `Trapezoid` or words such as
+        "age is high (40 to 60)". A function makes the list from the `TrainingSet`. "ishibuchi" is
+        the function `triangles`, which gives 14 on each numeric feature.
     start : KnowledgeBase, optional
-        Rules for the first population. Their conditions join `conditions`.
+        Rules for the first population. Their conditions join the usual ones, and must be among
+        any that are given.
     rule_weight : {"log_odds", "penalised"}
         Log-odds that are fitted to each solution's rules together and add up; or each rule's
         penalised certainty factor, with the winning rule deciding.
@@ -76,6 +82,7 @@ class PittsburghProblem(RuleSetProblem):
         constraints: Sequence[Objective] = (),
         max_rules: int = 10,
         max_conditions: int = 3,
+        conditions: Conditions | None = None,
         start: KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
         t_norm: TNorm = "product",
@@ -89,7 +96,16 @@ class PittsburghProblem(RuleSetProblem):
         check_number("michigan", michigan, 0, 1)
         given = [] if start is None else _antecedents(start, data)
         log_odds = rule_weight == "log_odds"
-        self.conditions = Vocabulary(data.sample, ranges=True, ramps=log_odds, given=chain(*given))
+        chosen = None if conditions is None else chosen_conditions(conditions, data)
+        if chosen is not None and (others := [c for c in chain(*given) if c not in chosen]):
+            partition = data.partitions[others[0].feature]
+            raise ValueError(
+                f"A rule of start uses '{partition.name} is {others[0].describe(partition)}', "
+                "which is not among the conditions."
+            )
+        self.conditions = Vocabulary(
+            data.sample, ranges=True, ramps=log_odds, given=chain(*given), chosen=chosen
+        )
         frame = data.knowledge_base(
             t_norm=t_norm, log_odds=log_odds, reasoning="additive" if log_odds else "winning"
         )

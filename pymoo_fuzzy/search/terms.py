@@ -68,6 +68,12 @@ def no_terms(feature: int) -> Terms:
     return Terms(feature, np.empty((0, 4)), [], np.empty(0))
 
 
+def chosen_terms(feature: int, conditions: list[AnyCondition]) -> Terms:
+    """Return the terms of a feature whose conditions the user chose."""
+    costs = np.full(len(conditions), log(max(len(conditions) - 1, 1)))
+    return Terms(feature, np.empty((0, 4)), conditions, costs)
+
+
 def feature_terms(data: TrainingSet, feature: int, ranges: bool, ramps: bool) -> Terms:
     """Return a feature's terms. Labels that a user named are kept in place of ramps."""
     partition, column = data.partitions[feature], data.values[:, feature]

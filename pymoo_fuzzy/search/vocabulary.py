@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import groupby
 from math import isfinite, log
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from pymoo_fuzzy.fuzzy.degree_table import Key
 from pymoo_fuzzy.fuzzy.firing import TNorm, fire
 from pymoo_fuzzy.fuzzy.memberships.trapezoid import trapezoid_degrees
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
-from pymoo_fuzzy.search.terms import Terms, feature_terms, no_terms
+from pymoo_fuzzy.search.terms import Terms, chosen_terms, feature_terms, no_terms
 
 # How much of the choice of a feature counts in a condition's cost.
 _FEATURE_COST = 0.25
@@ -44,6 +46,8 @@ class Vocabulary(Sequence[AnyCondition]):
         Whether numeric features get ramps and bands in place of their labels.
     given : iterable of conditions
         They join the others, at no cost.
+    chosen : iterable of conditions, optional
+        They take the place of those that `ranges` and `ramps` describe.
 
     Attributes
     ----------
@@ -59,10 +63,20 @@ class Vocabulary(Sequence[AnyCondition]):
     """
 
     def __init__(
-        self, rows: TrainingSet, ranges: bool, ramps: bool, given: Iterable[AnyCondition] = ()
+        self,
+        rows: TrainingSet,
+        ranges: bool,
+        ramps: bool,
+        given: Iterable[AnyCondition] = (),
+        chosen: Iterable[AnyCondition] | None = None,
     ) -> None:
         self.rows = rows
-        found = {f: feature_terms(rows, f, ranges, ramps) for f in rows.usable_features}
+        if chosen is None:
+            found = {f: feature_terms(rows, f, ranges, ramps) for f in rows.usable_features}
+        else:
+            feature_of = attrgetter("feature")
+            groups = groupby(sorted(chosen, key=feature_of), feature_of)
+            found = {f: chosen_terms(f, list(conditions)) for f, conditions in groups}
         for condition in given:
             terms = found.get(condition.feature, no_terms(condition.feature))
             found[condition.feature] = terms.with_condition(condition)
