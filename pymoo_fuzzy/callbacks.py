@@ -10,6 +10,7 @@ from pymoo.core.callback import Callback
 from pymoo.core.meta import Meta
 from pymoo.core.problem import Problem
 
+from pymoo_fuzzy.archive import Archive
 from pymoo_fuzzy.choice import Choice, choose
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.nsga2 import front_arrays
@@ -60,11 +61,13 @@ class ChoiceCallback(Callback):
     choice : function, optional
         From the front's objectives to an index. By default the problem's `merit` decides, or the
         first objective of a plain pymoo problem.
+    archive : Archive, optional
+        The one that `Solver.solve` is given. Its front takes the place of the last population's.
     """
 
-    def __init__(self, choice: Choice | None = None) -> None:
+    def __init__(self, choice: Choice | None = None, archive: Archive | None = None) -> None:
         super().__init__()
-        self.choice = choice
+        self.choice, self.archive = choice, archive
         self.runs: list[Run] = []
         self._progress: list[tuple[int, float]] = []
 
@@ -78,6 +81,8 @@ class ChoiceCallback(Callback):
         if is_feasible or has_ended:
             self._progress.append((algorithm.evaluator.n_eval, front["F"][:, 0].min()))
         if has_ended:
+            if self.archive is not None and len(self.archive.front()[0]):
+                front, is_feasible = _archived_front(self.archive, algorithm.problem), True
             self._finish(algorithm, self._run(algorithm, front, is_feasible))
 
     def _run(self, algorithm: Algorithm, front: dict[str, np.ndarray], is_feasible: bool) -> Run:
@@ -125,6 +130,14 @@ class MarkingCallback(ChoiceCallback):
         self.runs.append(run._replace(rules=rules))
         if run.chosen is not None:
             algorithm.problem = _add(problem, rules[run.chosen])
+
+
+def _archived_front(archive: Archive, problem: Problem) -> dict[str, np.ndarray]:
+    X, F = archive.front()
+    front = {"X": X, "F": F}
+    if problem.n_ieq_constr:
+        front["G"] = problem.evaluate(X, return_values_of=["G"])
+    return front
 
 
 def _add(problem: Problem, rule: Rule) -> Problem:

@@ -93,7 +93,7 @@ class IterativeLearner(Learner):
             scan=search.scan,
         )
         n_gen = 1 if self.solver.is_plain and problem.suits_scan else _N_GEN
-        solver = replace(self.solver, pop_size=search.pop_size, n_gen=n_gen)
+        solver = replace(self.solver, pop_size=search.pop_size, n_gen=n_gen, scale_objectives=True)
         steps = learn_rules(problem, solver, search.choice, rng)
         runs = list(tqdm(steps, "Learning rules", unit="step") if self.progress else steps)
         return problem.growth.finished(), runs

@@ -19,9 +19,10 @@ _EQUALITY_TOLERANCE = default_config()["cv_eq"]["eps"]
 def record(algorithm: Algorithm, archive: Archive) -> None:
     """Make an algorithm that has been set up add all that it evaluates to the archive."""
     if isinstance(algorithm, ArrayNSGA2):
-        vars(algorithm)["_evaluate"] = partial(_record_arrays, algorithm, archive)
+        attributes: Any = vars(algorithm)
+        attributes["_evaluate"] = partial(_record_arrays, algorithm, archive)
         # Settled now, since it would take the change below for an evaluator of the user's.
-        vars(algorithm)["_can_run_on_arrays"] = partial(bool, algorithm._can_run_on_arrays())
+        attributes["_can_run_on_arrays"] = partial(bool, algorithm._can_run_on_arrays())
     # Adaptive constraint handling leaves the work to an inner evaluator.
     evaluator = getattr(algorithm.evaluator, "wrapped", algorithm.evaluator)
     # Not the evaluator's callback, which also sees solutions that were evaluated before.

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from pymoo_fuzzy.archive import Archive
 from pymoo_fuzzy.callbacks import ChoiceCallback
 from pymoo_fuzzy.choice import Choice
 from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.miner import Miner
 from pymoo_fuzzy.driver.solver import Solver
+from pymoo_fuzzy.driver.thinning import thinned
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.marking import SoftMarking
@@ -43,6 +45,8 @@ class RuleSetLearner(Learner):
         The `start` to build on, or a learner that makes one from the same table.
     starts_from_growth : bool
         Whether the first population holds what the scan grows.
+    archive : bool
+        Whether the front is that of all evaluations, or else that of the last population.
     """
 
     problem: Callable[..., RuleSetProblem]
@@ -54,9 +58,12 @@ class RuleSetLearner(Learner):
     choice: Choice | None = None
     max_rules: int | None = None
     given: KnowledgeBase | Learner | None = None
+    archive: bool = True
 
     def __post_init__(self) -> None:
         check_functions(self.objectives, self.constraints, self.choice)
+        if self.archive not in (True, False):
+            raise ValueError(f"archive must be True or False; got {self.archive!r}.")
 
     @property
     def promises(self) -> Sequence[Objective]:
@@ -79,8 +86,9 @@ class RuleSetLearner(Learner):
         )
         is_head_start = self.starts_from_growth and problem.trades_loss_for_size
         n_gen = _N_GEN_AFTER_GROWTH if is_head_start and not self.constraints else _N_GEN
-        chooser = ChoiceCallback(self.choice)
-        replace(self.solver, n_gen=n_gen).solve(problem, chooser, seed=int(rng.integers(2**32)))
+        archive = Archive() if self.archive else None
+        chooser, solver = ChoiceCallback(self.choice, archive), replace(self.solver, n_gen=n_gen)
+        solver.solve(problem, chooser, int(rng.integers(2**32)), archive)
         run = chooser.runs[-1]
         if run.chosen is None:
             raise ValueError(
@@ -88,6 +96,8 @@ class RuleSetLearner(Learner):
                 f"The nearest exceeds {describe_excess(self.constraints, np.asarray(run.G)[0])}. "
                 "Loosen the constraints, or search for longer."
             )
+        if self.archive:
+            run = thinned(run, run.chosen, len(data.y))
         is_offered = np.isfinite(problem.merit(run.X))
         front, F = [problem.knowledge_base(x) for x in run.X[is_offered]], run.F[is_offered]
         if not data.is_own_sample:

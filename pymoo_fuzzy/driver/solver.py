@@ -13,7 +13,7 @@ from pymoo.core.termination import Termination
 from pymoo.termination.max_gen import MaximumGenerationTermination
 
 from pymoo_fuzzy.archive import Archive
-from pymoo_fuzzy.driver import workarounds
+from pymoo_fuzzy.driver import scaling, workarounds
 from pymoo_fuzzy.driver.recording import record
 from pymoo_fuzzy.driver.requirements import check_requirements
 from pymoo_fuzzy.nsga2 import ArrayNSGA2, BestFirstSurvival
@@ -35,6 +35,9 @@ class Solver:
     keep_operators : bool
         Whether to keep pymoo's stock sampling, SBX and PM. By default the problem's operators
         take their place, with their `eta` and `prob`. Other operators are always kept.
+    scale_objectives : bool
+        Whether MOEA/D, RVEA and C-TAEA divide each objective by its range in the first population,
+        as they do in our estimators. Callbacks and results keep the objectives' own units.
     pop_size, n_gen : int
         The budget where no algorithm, or no termination, is given.
     """
@@ -43,6 +46,7 @@ class Solver:
     termination: Any = None
     callback: Callable[[Algorithm], Any] | None = None
     keep_operators: bool = False
+    scale_objectives: bool = False
     pop_size: int = 64
     n_gen: int = 12
 
@@ -106,6 +110,8 @@ class Solver:
         with workarounds.contained_warnings():
             self._set_up(algorithm, problem, [workarounds.patch_generation, *callbacks], seed)
             workarounds.patch(algorithm)
+            if self.scale_objectives:
+                scaling.scale_objectives(algorithm)
             _run(algorithm, archive)
 
     def _new_algorithm(self) -> Algorithm:

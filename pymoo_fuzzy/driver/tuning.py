@@ -26,6 +26,7 @@ def tune(
         termination=tuning.termination,
         callback=tuning.callback,
         keep_operators=tuning.keep_operators,
+        scale_objectives=True,
         pop_size=TUNING_POP_SIZE,
         n_gen=6,
     )

@@ -16,6 +16,7 @@ from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.objectives import Objective
 from pymoo_fuzzy.problems import PittsburghProblem
+from pymoo_fuzzy.search.chosen import Conditions
 
 
 class PittsburghClassifier(RuleSetClassifier):
@@ -27,6 +28,10 @@ class PittsburghClassifier(RuleSetClassifier):
         The most rules in a set. By default 15, or six for each class up to 200.
     max_conditions : int
         The most conditions in a rule.
+    conditions : "ishibuchi", list or function, optional
+        The only conditions that rules may use: each a `Condition`, a `Trapezoid` or words such as
+        "age is high (40 to 60)". A function makes the list from the `TrainingSet`. "ishibuchi" is
+        the function `triangles`, which gives 14 on each numeric feature.
     start : one of our classifiers or KnowledgeBase, optional
         Rules for the first population, which bring their own labels. A classifier that is not
         fitted yet learns them from the same table.
@@ -48,6 +53,9 @@ class PittsburghClassifier(RuleSetClassifier):
     choice : function from a front's objectives to an index, optional
         Picks the point that predicts. By default it has the least loss after a price for each
         condition. With other objectives, the weighted error takes the place of the loss.
+    archive : bool
+        Whether the front is that of all solutions that the run evaluated, or else that of its last
+        population. Over 1,000 points are thinned to that many, and to fewer on a large table.
     algorithm : pymoo Algorithm, default ArrayNSGA2(30)
         A template, which is never changed.
     termination : pymoo termination or tuple, optional
@@ -81,6 +89,7 @@ class PittsburghClassifier(RuleSetClassifier):
         *,
         max_rules: int | None = None,
         max_conditions: int = 3,
+        conditions: Conditions | None = None,
         start: RuleClassifier | KnowledgeBase | None = None,
         rule_weight: str = "log_odds",
         t_norm: TNorm = "product",
@@ -89,6 +98,7 @@ class PittsburghClassifier(RuleSetClassifier):
         objectives: Sequence[Objective] | None = None,
         constraints: Sequence[Objective] = (),
         choice: Choice | None = None,
+        archive: bool = True,
         algorithm: Algorithm | None = None,
         termination: Any = None,
         callback: Callable[[Algorithm], Any] | None = None,
@@ -101,6 +111,7 @@ class PittsburghClassifier(RuleSetClassifier):
     ) -> None:
         self.max_rules = max_rules
         self.max_conditions = max_conditions
+        self.conditions = conditions
         self.start = start
         self.rule_weight = rule_weight
         self.t_norm = t_norm
@@ -109,6 +120,7 @@ class PittsburghClassifier(RuleSetClassifier):
         self.objectives = objectives
         self.constraints = constraints
         self.choice = choice
+        self.archive = archive
         self.algorithm = algorithm
         self.termination = termination
         self.callback = callback
@@ -123,6 +135,7 @@ class PittsburghClassifier(RuleSetClassifier):
         problem = partial(
             PittsburghProblem,
             max_conditions=self.max_conditions,
+            conditions=self.conditions,
             rule_weight=self.rule_weight,
             t_norm=self.t_norm,
             michigan=self.michigan,

@@ -40,6 +40,9 @@ class RuleSelectionClassifier(RuleSetClassifier):
     choice : function from a front's objectives to an index, optional
         Picks the point that predicts. By default it has the least loss after a price for each
         condition. With other objectives, the weighted error takes the place of the loss.
+    archive : bool
+        Whether the front is that of all solutions that the run evaluated, or else that of its last
+        population. Over 1,000 points are thinned to that many, and to fewer on a large table.
     algorithm : pymoo Algorithm, default ArrayNSGA2(30)
         A template, which is never changed.
     termination : pymoo termination or tuple, optional
@@ -76,6 +79,7 @@ class RuleSelectionClassifier(RuleSetClassifier):
         objectives: Sequence[Objective] | None = None,
         constraints: Sequence[Objective] = (),
         choice: Choice | None = None,
+        archive: bool = True,
         algorithm: Algorithm | None = None,
         termination: Any = None,
         callback: Callable[[Algorithm], Any] | None = None,
@@ -92,6 +96,7 @@ class RuleSelectionClassifier(RuleSetClassifier):
         self.objectives = objectives
         self.constraints = constraints
         self.choice = choice
+        self.archive = archive
         self.algorithm = algorithm
         self.termination = termination
         self.callback = callback

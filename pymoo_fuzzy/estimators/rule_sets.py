@@ -38,6 +38,7 @@ class RuleSetClassifier(RuleClassifier):
     objectives: Sequence[Objective] | None
     constraints: Sequence[Objective]
     choice: Any
+    archive: bool
     algorithm: Any
     termination: Any
     callback: Any
@@ -97,11 +98,13 @@ class RuleSetClassifier(RuleClassifier):
                 algorithm=self.algorithm,
                 termination=self.termination,
                 callback=self.callback,
+                scale_objectives=True,
                 pop_size=_POP_SIZE,
             ),
             objectives=self.objectives,
             constraints=() if self.constraints is None else self.constraints,
             choice=self.choice,
+            archive=self.archive,
             max_rules=self.max_rules,
             given=self._rules_or_learner(name, given),
         )

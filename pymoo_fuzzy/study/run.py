@@ -40,7 +40,8 @@ class StudyResult:
     n_failed : int
         How many rows of `results` hold an error in place of scores.
     fronts : DataFrame
-        One row for each point of each fit's `trade_off`, as in fronts.csv.
+        One row for each point of each fit's `trade_off`, as in fronts.csv. For a whole rule base
+        that is the archive of its run, unless the method has `archive=False`.
     """
 
     results: pd.DataFrame = field(repr=False)
