@@ -13,7 +13,7 @@ _LATEX_MATH = (
     {"±": "pm", "×": "times", "≤": "leq", "≥": "geq", "≠": "neq", "→": "to", "∞": "infty"}
     | {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθικμνξπρστυφχψω"}
     | {letter: unicodedata.name(letter).split()[-1].title() for letter in "ΓΔΘΞΠΣΥΦΨΩ"}
-    | {"λ": "lambda", "Λ": "Lambda", "µ": "mu"}
+    | {"λ": "lambda", "Λ": "Lambda", "µ": "mu", "≈": "approx"}
 )
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

@@ -26,41 +26,44 @@ def write_outputs(
     markdown = as_markdown(sections)
     diagram = plot_critical_difference(results, measure=record["rank by"][0])
     files: dict[str, str | bytes] = {
-        store.RESULTS: _as_csv(results),
-        store.FRONTS: _as_csv(fronts),
+        store.RESULTS: as_csv(results),
+        store.FRONTS: as_csv(fronts),
         store.RECORD: json.dumps(record, indent=2) + "\n",
         store.MARKDOWN: markdown,
         store.LATEX: as_latex(sections),
-        store.RANK_PLOT: _as_png(diagram.figure),
-        store.SIZE_PLOT: _as_png(plot_accuracy_against_size(results).figure),
+        store.RANK_PLOT: as_png(diagram.figure),
+        store.SIZE_PLOT: as_png(plot_accuracy_against_size(results).figure),
     }
-    _keep_earlier_outputs(out, record["software"])
-    for name, content in files.items():
-        write_atomically(out / name, content)
+    write_files(out, files, store.RECORD, record["software"])
     return markdown
 
 
-def _keep_earlier_outputs(out: Path, software: dict[str, str]) -> None:
-    """Copy outputs aside if other software wrote them, since this one cannot make them again."""
+def write_files(
+    out: Path, files: dict[str, str | bytes], record_name: str, software: dict[str, str]
+) -> None:
+    """Write files by name, and set aside those of other software, which cannot be made again."""
     earlier = software
     with suppress(FileNotFoundError, ValueError, KeyError):
-        earlier = json.loads((out / store.RECORD).read_bytes())["software"]
-    if earlier == software:
-        return
-    folder = out / f"earlier-{digest((out / store.RECORD).read_text(encoding='utf-8'))[:8]}"
-    folder.mkdir(exist_ok=True)
-    for name in store.OUTPUTS:
-        if (out / name).exists() and not (folder / name).exists():
-            write_atomically(folder / name, (out / name).read_bytes())
+        earlier = json.loads((out / record_name).read_bytes())["software"]
+    if earlier != software:
+        folder = out / f"earlier-{digest((out / record_name).read_text(encoding='utf-8'))[:8]}"
+        folder.mkdir(exist_ok=True)
+        for name in files:
+            if (out / name).exists() and not (folder / name).exists():
+                write_atomically(folder / name, (out / name).read_bytes())
+    for name, content in files.items():
+        write_atomically(out / name, content)
 
 
-def _as_csv(table: pd.DataFrame) -> str:
-    names = {column: table[column].map(spreadsheet_text) for column in ("dataset", "method")}
+def as_csv(table: pd.DataFrame, name_columns: tuple[str, ...] = ("dataset", "method")) -> str:
+    """Return a table in which a spreadsheet takes no name for a formula."""
+    names = {column: table[column].map(spreadsheet_text) for column in name_columns}
     safe = table.assign(**names).rename(columns=spreadsheet_text)
     return safe.to_csv(index=False, lineterminator="\n")
 
 
-def _as_png(figure: Any) -> bytes:
+def as_png(figure: Any) -> bytes:
+    """Return a figure as an image."""
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=200)
     return image.getvalue()

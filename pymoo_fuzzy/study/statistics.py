@@ -73,6 +73,25 @@ def wilcoxon_tests(means: pd.DataFrame, control: str) -> pd.DataFrame:
     return tests.assign(p_holm=holm_correction(tests["p"].astype(float)))
 
 
+def rank_sum_tests(values: pd.DataFrame, control: str) -> pd.DataFrame:
+    """Two-sided Wilcoxon rank-sum tests of each column of independent runs against the control.
+
+    Returns
+    -------
+    DataFrame
+        A row for each other column, unless it or the control has a gap: `is_higher`, whether its
+        values rank above the control's; `p`; and `p_holm`, corrected for the number of rows.
+    """
+    complete = values.dropna(axis="columns").round(DECIMALS)
+    rows = {}
+    for name in complete.columns.drop(control) if control in complete else ():
+        u, p = stats.mannwhitneyu(complete[name], complete[control])
+        # SciPy gives no p if all values are equal.
+        rows[name] = u > len(values) ** 2 / 2, 1.0 if np.isnan(p) else p
+    tests = pd.DataFrame(list(rows.values()), list(rows), ["is_higher", "p"])
+    return tests.assign(p_holm=holm_correction(tests["p"].astype(float)))
+
+
 def holm_correction(p: pd.Series) -> pd.Series:
     """Return p-values adjusted by Holm's step-down procedure, in their order."""
     adjusted = (p.sort_values() * np.arange(len(p), 0, -1)).cummax().clip(upper=1)

@@ -18,7 +18,29 @@ SIZE_PLOT = "accuracy-size.png"
 RECORD = "study.json"
 OUTPUTS = (RESULTS, FRONTS, MARKDOWN, LATEX, RANK_PLOT, SIZE_PLOT, RECORD)
 
+CURVES = "curves.csv"
+ANYTIME_PLOT = "anytime.png"
+ATTAINMENT_PLOT = "attainment.png"
+COMPARISON_RECORD = "comparison.json"
+_COMPARISON_OUTPUTS = (*OUTPUTS, CURVES, ANYTIME_PLOT, ATTAINMENT_PLOT, COMPARISON_RECORD)
+
 Outcome = dict[str, Any]
+
+
+def failure(error: Exception) -> Outcome:
+    """Return the outcome of a job that raised, with the error on one line."""
+    lines = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+    return {"error": " ".join(" ".join(lines).split())}
+
+
+def check_comparison_folder(out: Path) -> None:
+    """Refuse a folder in which a comparison would replace the files of a user or of a study."""
+    if out.exists() and not out.is_dir():
+        raise ValueError(f"The output folder {out} is a file.")
+    is_comparison = (out / JOURNAL).exists() and not (out / RECORD).exists()
+    for name in _COMPARISON_OUTPUTS:
+        if (out / name).exists() and not is_comparison:
+            raise ValueError(f"{out / name} is not from a comparison; choose another folder.")
 
 
 def check_output_folder(out: Path, folder: Path, data: Iterable[Path]) -> None:

@@ -6,12 +6,28 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
+from numbers import Integral
 from typing import Any
 
 import cloudpickle
 from joblib import Parallel, delayed
 
 from pymoo_fuzzy.study.fingerprint import library_versions
+
+
+def check_n_jobs(n_jobs: int) -> None:
+    """Raise unless it is a number of processes, as joblib counts them."""
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
+
+
+def checked_seeds(seeds: Iterable[int]) -> list[int]:
+    """Return the seeds with which each job is repeated."""
+    given = list(seeds) if isinstance(seeds, Iterable) else []
+    valid = all(isinstance(seed, Integral) and 0 <= seed < 2**32 for seed in given)
+    if not given or not valid or len(set(given)) < len(given):
+        raise ValueError(f"seeds must list distinct whole numbers in [0, 2**32), not {seeds!r}.")
+    return [int(seed) for seed in given]
 
 
 def run_jobs(
