@@ -10,7 +10,7 @@ from time import perf_counter
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, features, scale, startup, tables, targets, whole
+from benchmarks import accuracy, baselines, features, scale, startup, tables, targets, whole
 from benchmarks.generated import mixed_rows
 from pymoo_fuzzy import FuzzyRuleClassifier
 from pymoo_fuzzy.data.unknown import UnknownValueWarning
@@ -22,20 +22,19 @@ ON_SUITES = {
     "accuracy": accuracy.default_on_each_suite,
     "parts": accuracy.what_each_part_contributes,
     "samplers": accuracy.preset_with_each_sampler,
-    "algorithms": accuracy.each_algorithm,
     "whole-speed": whole.speed,
     "whole-fronts": whole.fronts,
     "whole-accuracy": whole.accuracy,
-    "whole-moeas": whole.moeas,
     "chi": scale.chi_and_interval,
 }
 ON_GENERATED_DATA = {
     "scale": scale.large_and_wide,
     "startup": startup.start_up,
     "features": features.every_feature,
+    "baselines": baselines.on_the_suite,
 }
 # Long comparisons of scores rather than of times, which run only when they are named.
-ON_REQUEST = ("whole-accuracy", "whole-moeas")
+ON_REQUEST = ("whole-accuracy", "baselines")
 
 
 def main():

@@ -2,31 +2,15 @@
 
 import numpy as np
 from imblearn.over_sampling import SMOTE
-from pymoo.algorithms.moo import (
-    age,
-    age2,
-    ctaea,
-    gde3,
-    moead,
-    mopso_cd,
-    nsga2,
-    nsga3,
-    rnsga2,
-    rvea,
-    sms,
-    spea2,
-    unsga3,
-)
-from pymoo.util.ref_dirs import get_reference_directions
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.measure import SEEDS, cross_validate, number, table
-from benchmarks.suites import SUITES, TABLE_SUITES, first_folds, folds, table_folds
+from benchmarks.suites import SUITES, TABLE_SUITES, folds, table_folds
 from examples.peers import as_numbers, peers
-from pymoo_fuzzy import ArrayNSGA2, ChiClassifier, FuzzyRuleClassifier, Search
+from pymoo_fuzzy import ChiClassifier, FuzzyRuleClassifier, Search
 from pymoo_fuzzy.marking import HardMarking, SoftMarking
 from pymoo_fuzzy.resampling import SAMPLERS
 
@@ -134,22 +118,3 @@ def preset_with_each_sampler(data):
         for name, sampler in samplers.items()
     )
     table(["Sampler", *HEADINGS], rows)
-
-
-def each_algorithm(data):
-    """60 solutions for 15 generations without the scan, on the first folds of imbalanced-high."""
-    splits = first_folds(folds(data / SUITES[0]))
-    directions = get_reference_directions("das-dennis", 2, n_partitions=59)
-    by_size = ArrayNSGA2, nsga2.NSGA2, sms.SMSEMOA, spea2.SPEA2, age.AGEMOEA, age2.AGEMOEA2
-    by_direction = nsga3.NSGA3, unsga3.UNSGA3, moead.MOEAD, rvea.RVEA, ctaea.CTAEA
-    algorithms = [
-        *(kind(pop_size=60) for kind in (*by_size, gde3.GDE3, mopso_cd.MOPSO_CD)),
-        *(kind(directions) for kind in by_direction),
-        rnsga2.RNSGA2(np.array([[-10.0, 1.0]]), pop_size=60),
-    ]
-    settings = {"search": Search(scan=False), "termination": ("n_gen", 15)}
-    models = (FuzzyRuleClassifier(algorithm=algorithm, **settings) for algorithm in algorithms)
-    rows = (
-        [type(model.algorithm).__name__, *cells(cross_validate(model, splits))] for model in models
-    )
-    table(["Algorithm", *HEADINGS], rows)

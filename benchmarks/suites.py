@@ -55,11 +55,3 @@ def table_folds(suite):
     if not found:
         raise FileNotFoundError(f"There is no Parquet file in {suite}.")
     return found
-
-
-def first_folds(splits):
-    """The first fold of each data set."""
-    first = {}
-    for fold in splits:
-        first.setdefault(fold.dataset, fold)
-    return list(first.values())

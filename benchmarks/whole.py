@@ -1,9 +1,6 @@
-"""Whole rule bases: speed, fronts and accuracy, and whether the algorithm matters."""
+"""Whole rule bases: speed, fronts and accuracy."""
 
-import shutil
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from imblearn.over_sampling import SMOTE
@@ -11,7 +8,6 @@ from imblearn.over_sampling import SMOTE
 from benchmarks.accuracy import HEADINGS, cells
 from benchmarks.measure import SEEDS, cross_validate, seconds, table
 from benchmarks.suites import SUITES, folds
-from examples.compare_moeas import comparison, methods
 from examples.peers import peers
 from pymoo_fuzzy import (
     ArrayNSGA2,
@@ -21,7 +17,6 @@ from pymoo_fuzzy import (
     read_dataset,
 )
 from pymoo_fuzzy.objectives import n_rules, weighted_error
-from pymoo_fuzzy.study import run_study
 
 # The training accuracy to match with at most so many rules, on the first fold: the better of
 # MoFGBMLPy's front and that of the first release of FuzzyRuleClassifier.
@@ -96,15 +91,3 @@ def accuracy(data):
                 yield suite, name, *cells(cross_validate(estimator, folds(data / suite), seeds))
 
     table(["Suite", "Method", *HEADINGS], rows())
-
-
-def moeas(data):
-    """Hypervolumes at 3,000 evaluations, on the first fold of each set of imbalanced-high."""
-    with TemporaryDirectory() as scratch:
-        (suite := Path(scratch, "data")).mkdir()
-        for file in (data / SUITES[0]).rglob("*-5-1t*.dat"):
-            shutil.copy(file, suite)
-        study = run_study(suite, methods(3_000), Path(scratch, "out"), seeds=SEEDS, n_jobs=1)
-    headings = ["Training", "Held-out", "Sets won, training", "Sets won, held-out"]
-    rows = comparison(study.results).round(3).itertuples()
-    table(["Algorithm", *headings], rows)

@@ -66,13 +66,13 @@ def test_an_experiment_runs_on_a_small_folder(name):
     assert all(method.startswith("bustince singleton") for method in failed)
 
 
-def test_every_moea_gets_a_hypervolume(monkeypatch, capsys):
-    write_folds([1])
-    options = ["data", "out", "--seeds=1", "--evaluations=120", "--jobs=1"]
-    monkeypatch.setattr(sys, "argv", ["compare_moeas.py", *options])
-    runpy.run_path(str(EXAMPLES / "compare_moeas.py"), run_name="__main__")
-    assert "random search" in capsys.readouterr().out
-    assert (pd.read_csv("out/results.csv")["hypervolume"] > 0).sum() == 8
+def test_thirty_lines_compare_a_variant_and_draw_both_plots(capsys):
+    example = EXAMPLES / "compare_moeas.py"
+    runpy.run_path(str(example), run_name="__main__")
+    assert "+/−/≈" in capsys.readouterr().out
+    assert pd.read_csv("comparison/results.csv")["error"].isna().all()
+    assert {path.stem for path in Path("comparison").glob("*.png")} == {"anytime", "attainment"}
+    assert len(example.read_text(encoding="utf-8").splitlines()) <= 30
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
