@@ -20,6 +20,8 @@ RULE_WEIGHTS = ("log_odds", "confidence")
 _MAX_VOCABULARY = 400
 # How many antecedents of each length are grown further, for each class.
 _BEAM = 150
+# FARC-HD grows them all, until their firing on the rows would fill an array of this size.
+_MAX_CELLS = 20_000_000
 # A rule must cover this much of an average row, however little its class weighs.
 _MIN_ROWS = 0.1
 
@@ -45,6 +47,9 @@ class Miner:
         A rule must exceed the first, and grows no further once it exceeds the second.
     ranges : bool
         Whether conditions may say "at least", "at most" and "A or B".
+    apriori : bool
+        Whether to follow FARC-HD: an antecedent is the join of two that may both grow, a rule's
+        measure is multiplied by its confidence, and covered rows of other classes lose weight too.
     rule_weight : {"log_odds", "confidence"}
         Whether rule selection fits log-odds for each solution, or adds up votes of confidences.
     t_norm : {"product", "minimum", "lukasiewicz"} or function
@@ -60,6 +65,7 @@ class Miner:
     min_confidence: float = 0.0
     max_confidence: float = 0.95
     ranges: bool = True
+    apriori: bool = False
     rule_weight: str = "log_odds"
     t_norm: TNorm = "product"
 
@@ -77,12 +83,13 @@ class Miner:
         return cls(
             max_conditions=3,
             n_singles=0,
-            n_covering=100,
+            n_covering=1000,
             n_covers=2,
             threshold=0.0,
             min_confidence=0.4,
             max_confidence=0.8,
             ranges=False,
+            apriori=True,
             rule_weight="confidence",
         )
 
@@ -127,33 +134,41 @@ class _Tree:
     def __init__(
         self, miner: Miner, degrees: np.ndarray, features: np.ndarray, rows: TrainingSet, k: int
     ) -> None:
-        in_class, weights = rows.y == k, (rows.weights / rows.weights.sum()).astype(np.float32)
-        self.miner = miner
-        self.weights, other_weights = weights[in_class], weights[~in_class]
-        self.degrees, other_degrees = (degrees.compress(m, axis=1) for m in (in_class, ~in_class))
-        self.share, self.other_share = self.weights.sum(), other_weights.sum()
+        self.miner, self.degrees, self.in_class = miner, degrees, rows.y == k
+        self.weights = (rows.weights / rows.weights.sum()).astype(np.float32)
+        self.share = self.weights[self.in_class].sum()
+        self.other_share = self.weights[~self.in_class].sum()
         least_support = max(miner.min_support * self.share, _MIN_ROWS / rows.counts.sum())
+        beam = max(_MAX_CELLS // max(degrees.shape), _BEAM) if miner.apriori else _BEAM
 
         self.parents: list[tuple[int, ...]] = []
         parents, levels = [tuple[int, ...]()], []
-        firing, other_firing = np.ones_like(self.weights)[None], np.ones_like(other_weights)[None]
+        firing, allowed = np.ones_like(self.weights)[None], np.ones((1, len(degrees)), bool)
         for length in range(1, miner.max_conditions + 1):
-            own = (firing * self.weights) @ self.degrees.T
-            others = (other_firing * other_weights) @ other_degrees.T
-            confidence, frequent = own / np.maximum(own + others, 1e-30), own >= least_support
-            for used in np.array(parents, np.int64).T:
-                frequent &= features != features[used][:, None]
+            own = self._sums(firing, self.weights * self.in_class)
+            others = self._sums(firing, self.weights * ~self.in_class)
+            confidence = own / np.maximum(own + others, 1e-30)
+            frequent = allowed & (own >= least_support)
             self.parents += parents
             levels.append((firing, own, others, frequent & (confidence > miner.min_confidence)))
-            growing = own * confidence * (frequent & (confidence <= miner.max_confidence))
-            children = _best_children(parents, growing) if length < miner.max_conditions else {}
-            if not children:
+            grows = frequent & (confidence <= miner.max_confidence)
+            if length == miner.max_conditions or not grows.any():
                 break
+            children = _best_children(parents, own * confidence * grows, beam)
             parents, (grown, added) = list(children), np.array(list(children.values())).T
-            firing = firing[grown] * self.degrees[added]
-            other_firing = other_firing[grown] * other_degrees[added]
+            firing = firing[grown] * degrees[added]
+            if miner.apriori:
+                # AB and AC join into ABC.
+                allowed = grows[grown] & (features > features[added, None])
+            else:
+                allowed = allowed[grown] & (features != features[added, None])
         stacked = map(np.concatenate, zip(*levels, strict=True))
         self.firing, self.own, self.others, self.eligible = stacked
+
+    def _sums(self, firing: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Return the sum of firing × row weight, for each parent with each condition."""
+        rows = np.flatnonzero(weights)
+        return (firing.take(rows, axis=1) * weights[rows]) @ self.degrees.take(rows, axis=1).T
 
     def best_singles(self) -> list[tuple[int, ...]]:
         """Return the conditions that hold most in the class, compared with the other classes."""
@@ -163,34 +178,36 @@ class _Tree:
 
     def covering(self) -> Iterator[tuple[int, ...]]:
         """Yield the best antecedent again and again, each time giving its rows less weight."""
-        covers, weights = np.zeros(len(self.weights), np.float32), self.weights
-        own, eligible, seen = self.own.copy(), self.eligible, set()
+        miner, cells, seen = self.miner, np.nonzero(self.eligible), set()
+        covers, weights = np.zeros_like(self.weights), self.weights
+        own, others, left = self.own[cells], self.others[cells], self.eligible[cells]
+        factor = own / (own + others) if miner.apriori else 1
         # Below this, what is left of a sum is rounding noise.
-        while (eligible := eligible & (own > 1e-6 * self.share)).any():
+        while (left := left & (own > 1e-6 * self.share)).any():
             # Weighted relative accuracy, in a form that stays precise under extreme costs.
-            contrast = own / self.share - self.others / self.other_share
-            gain = contrast * own / np.maximum(own + self.others, 1e-30)
-            parent, term = divmod(int(np.where(eligible, gain, -np.inf).argmax()), gain.shape[1])
-            eligible[parent, term] = False
+            contrast = own / self.share - others / self.other_share
+            gain = factor * contrast * own / np.maximum(own + others, 1e-30)
+            best = np.where(left, gain, -np.inf).argmax()
+            left[best], parent, term = False, cells[0][best], int(cells[1][best])
             if (terms := tuple(sorted((*self.parents[parent], term)))) in seen:
                 continue
             seen.add(terms)
             yield terms
-            fired = self.firing[parent] * self.degrees[term] > self.miner.threshold
-            rows = np.flatnonzero(fired & (weights > 0))
-            covers[rows] += 1
-            before, weights = weights, self.weights * (covers < self.miner.n_covers) / (covers + 1)
-            own -= (self.firing[:, rows] * (before - weights)[rows]) @ self.degrees[:, rows].T
+            fired = self.firing[parent] * self.degrees[term] > miner.threshold
+            covers += fired & (self.in_class | miner.apriori)
+            before, weights = weights, self.weights * (covers < miner.n_covers) / (covers + 1)
+            own -= self._sums(self.firing, (before - weights) * self.in_class)[cells]
+            others -= self._sums(self.firing, (before - weights) * ~self.in_class)[cells]
 
 
 def _best_children(
-    parents: list[tuple[int, ...]], gain: np.ndarray
+    parents: list[tuple[int, ...]], gain: np.ndarray, beam: int
 ) -> dict[tuple[int, ...], tuple[int, int]]:
     """Return the best different antecedents in a grid, each with its parent and its last term."""
     children: dict[tuple[int, ...], tuple[int, int]] = {}
     for cell in np.argsort(-gain, axis=None, kind="stable")[: np.count_nonzero(gain)].tolist():
         parent, term = divmod(cell, gain.shape[1])
         children.setdefault(tuple(sorted((*parents[parent], term))), (parent, term))
-        if len(children) == _BEAM:
+        if len(children) == beam:
             break
     return children
