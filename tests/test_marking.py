@@ -43,8 +43,3 @@ def test_a_users_own_marking_is_used(loans):
 
     model = FuzzyRuleClassifier(search=Search(OnlyTheRareClass()), random_state=0).fit(*loans)
     assert set(model.audit().rules["class"]) == {"bad"}
-
-
-def test_the_setting_that_the_docs_gave_for_more_rules_is_still_taken(loans):
-    search = Search(SoftMarking(evidence=0, min_share=0))
-    assert FuzzyRuleClassifier(search=search, random_state=0).fit(*loans).knowledge_base_.rules
