@@ -15,7 +15,7 @@ from pymoo_fuzzy.study.measures import Scorer
 from pymoo_fuzzy.study.methods import seeded
 from pymoo_fuzzy.study.scores import class_recalls, label_scores, ranking_scores
 from pymoo_fuzzy.study.size import model_size
-from pymoo_fuzzy.study.store import Outcome
+from pymoo_fuzzy.study.store import Outcome, failure
 
 Table = tuple[pd.DataFrame, pd.Series]
 
@@ -37,8 +37,7 @@ def run_fit(
             scores = _fit_and_score(model, train, test) | _own_scores(model, test, scorers)
             return key, {"scores": scores, **model_front(model, *test)}
     except Exception as error:
-        lines = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
-        return key, {"error": " ".join(" ".join(lines).split())}
+        return key, failure(error)
 
 
 def _fit_and_score(model: BaseEstimator, train: Table, test: Table) -> dict[str, float]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +23,7 @@ from pymoo_fuzzy.study.outputs import write_outputs
 from pymoo_fuzzy.study.results import fronts_table, results_table
 from pymoo_fuzzy.study.sources import find_sources
 from pymoo_fuzzy.study.store import Journal, check_output_folder
-from pymoo_fuzzy.study.workers import run_jobs
+from pymoo_fuzzy.study.workers import check_n_jobs, checked_seeds, run_jobs
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +110,9 @@ def run_study(
     -------
     StudyResult
     """
-    seeds = _checked_seeds(seeds)
+    seeds = checked_seeds(seeds)
     check_integer("n_folds", n_folds, 2)
-    if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
+    check_n_jobs(n_jobs)
     n_folds, folder, out = int(n_folds), Path(folder), Path(out)
     estimators, scorers = resolve_methods(methods), resolve_scorers(measures)
     smaller_is_better = checked_names("smaller_is_better", smaller_is_better, known=scorers)
@@ -154,14 +152,6 @@ def run_study(
     results.attrs["smaller_is_better"] = smaller_is_better
     summary = write_outputs(out, results, fronts, record)
     return StudyResult(results, summary, int(results["error"].notna().sum()), fronts)
-
-
-def _checked_seeds(seeds: Iterable[int]) -> list[int]:
-    given = list(seeds) if isinstance(seeds, Iterable) else []
-    valid = all(isinstance(seed, Integral) and 0 <= seed < 2**32 for seed in given)
-    if not given or not valid or len(set(given)) < len(given):
-        raise ValueError(f"seeds must list distinct whole numbers in [0, 2**32), not {seeds!r}.")
-    return [int(seed) for seed in given]
 
 
 def _dataset_record(folds: list[Fold]) -> dict[str, Any]:
