@@ -39,7 +39,7 @@ class Column:
 
 
 class Call(NamedTuple):
-    """An operator applied from left to right, or one of MIN, MAX, EXP, LN and FLOOR.
+    """An operator applied from left to right, or one of MIN, MAX, EXP, LN, SQRT and FLOOR.
 
     IS_GAP tests whether an `Input` is missing, and IS_UNKNOWN also holds for an unseen category.
     """

@@ -8,8 +8,11 @@ from contextlib import suppress
 from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.rules import (
+    MAX_HEDGES,
     AnyCondition,
     Condition,
+    Either,
+    Hedged,
     Rule,
     Trapezoid,
     in_order,
@@ -21,6 +24,8 @@ NUMBER = r"[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _RULE = re.compile(
     rf"(?:R\d+: +)?if +(?P<body>.+? then .+?)(?: +\(weight (?P<weight>{NUMBER})\))?", re.IGNORECASE
 )
+# The words that negate a whole list, and what joins the list after each.
+_NEGATIONS = {"not": "or", "neither": "nor"}
 _SLOPE = rf"({NUMBER}) +to +({NUMBER})"
 _SHAPE = re.compile(rf"(high|low|medium) *\({_SLOPE}(?:; *{_SLOPE})?\)", re.IGNORECASE)
 
@@ -50,14 +55,15 @@ def parse_number(text: str) -> float:
 def _parse_antecedent(
     text: str, partitions: Sequence[Partition], rule: str
 ) -> tuple[AnyCondition, ...]:
-    conditions, pending = [], ""
-    pieces = re.split(r"(\s+and\s+)", text, flags=re.IGNORECASE)
-    for piece, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        # A name may itself contain "and", so a piece that fails is tried with the next one.
-        condition = _parse_condition(pending + piece, partitions)
-        pending = "" if condition else pending + piece + separator
-        conditions += [condition] if condition else []
-    if pending:
+    conditions: list[AnyCondition] = []
+    starts = [0]
+    for cut in re.finditer(r"\s+and\s+|\Z", text, re.IGNORECASE):
+        # A name may itself contain "and", so a piece that fails is tried with its neighbours.
+        for place in reversed(range(len(starts))[-2:]):
+            if condition := _parse_condition(text[starts[place] : cut.start()], partitions):
+                conditions[place:], starts[place + 1 :] = [condition], [cut.end()]
+                break
+    if pending := text[starts[-1] :]:
         raise ValueError(
             f"Cannot read {pending!r} in the rule {rule!r}: {_hint(pending, partitions)}"
         )
@@ -65,6 +71,12 @@ def _parse_antecedent(
 
 
 def _hint(text: str, partitions: Sequence[Partition]) -> str:
+    names = "|".join(re.escape(name_text(p.name)) for p in partitions)
+    if re.search(rf"\sor[\s(]+({names}) is ", text, re.IGNORECASE):
+        return (
+            "OR cannot join conditions, so write two rules, one for each side. Labels of one "
+            "feature can be joined, as in 'x is Low or High'."
+        )
     named = [p for p in partitions if re.match(rf"{re.escape(p.name)}(?!\w)", text, re.IGNORECASE)]
     if not named:
         return "its feature is not in the data."
@@ -77,7 +89,8 @@ def _hint(text: str, partitions: Sequence[Partition]) -> str:
     return (
         f"write '{name} is low (90 to 70)' for a degree that goes from 0 at 90 to 1 at 70, "
         f"'{name} is high (70 to 90)' for the reverse, or '{name} is at most {labels[0]}'; its "
-        f"labels are {labels}."
+        f"labels are {labels}. Each may follow up to {MAX_HEDGES} of 'very' and 'somewhat', and "
+        "'or' joins them. 'not' comes first, and none of these words goes with 'missing'."
     )
 
 
@@ -87,12 +100,62 @@ def _parse_condition(text: str, partitions: Sequence[Partition]) -> AnyCondition
             if not text.startswith(f"{name} is "):
                 continue
             phrase = text.removeprefix(f"{name} is ").strip()
-            if partition.numeric and (trapezoid := _parse_trapezoid(feature, phrase)):
-                return trapezoid
-            parse_labels = _parse_range if partition.numeric else _parse_categories
-            if (labels := parse_labels(phrase, partition)) is not None:
+            if partition.numeric:
+                if condition := _parse_numeric(feature, phrase, partition):
+                    return condition
+            elif (labels := _parse_categories(phrase, partition)) is not None:
                 return Condition(feature, labels)
     return None
+
+
+def _parse_numeric(feature: int, phrase: str, partition: Partition) -> AnyCondition | None:
+    """At each step a label's own name comes first, so that "Very low" stays one label."""
+    if condition := _parse_plain(feature, phrase, partition):
+        return condition
+    if condition := _parse_either(feature, phrase, "or", partition):
+        return condition
+    word, _, rest = phrase.partition(" ")
+    separator = _NEGATIONS.get(word.lower())
+    if separator and (condition := _parse_either(feature, rest, separator, partition)):
+        return Hedged(feature, "not", condition)
+    return None
+
+
+def _parse_either(
+    feature: int, phrase: str, separator: str, partition: Partition
+) -> AnyCondition | None:
+    terms, start = [], 0
+    cuts = list(re.finditer(rf"\s+{separator}\s+|\Z", phrase, re.IGNORECASE))
+    while start < len(phrase):
+        # A name may itself contain the separator, so the longest piece is tried first.
+        for cut in reversed(cuts):
+            piece = phrase[start : cut.start()]
+            if piece and (term := _parse_hedged(feature, piece, partition)):
+                terms.append(term)
+                start = cut.end()
+                break
+        else:
+            return None
+    return Either(feature, tuple(terms)) if len(terms) > 1 else next(iter(terms), None)
+
+
+def _parse_hedged(
+    feature: int, phrase: str, partition: Partition, n_hedges: int = MAX_HEDGES
+) -> AnyCondition | None:
+    if plain := _parse_plain(feature, phrase.strip(), partition):
+        return None if plain.asks_if_missing else plain
+    word, _, rest = phrase.strip().partition(" ")
+    if n_hedges and word.lower() in ("very", "somewhat"):
+        inner = _parse_hedged(feature, rest, partition, n_hedges - 1)
+        return inner and Hedged(feature, word.lower(), inner)
+    return None
+
+
+def _parse_plain(feature: int, phrase: str, partition: Partition) -> AnyCondition | None:
+    if trapezoid := _parse_trapezoid(feature, phrase):
+        return trapezoid
+    labels = _parse_range(phrase, partition)
+    return None if labels is None else Condition(feature, labels)
 
 
 def _parse_trapezoid(feature: int, phrase: str) -> Trapezoid | None:
@@ -128,7 +191,7 @@ def _parse_categories(phrase: str, partition: Partition) -> tuple[int, ...] | No
     if named := _categories(phrase, "or", partition):
         return tuple(sorted(named))
     word, _, rest = phrase.partition(" ")
-    separator = {"not": "or", "neither": "nor"}.get(word.lower())
+    separator = _NEGATIONS.get(word.lower())
     if separator and (named := _categories(rest, separator, partition)):
         return tuple(code for code in everything if code not in named) or None
     bound = re.fullmatch(r"at (least|most) (.+)", phrase, re.IGNORECASE)

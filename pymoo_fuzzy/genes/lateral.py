@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from math import inf, isfinite
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT, NumericPartition
 from pymoo_fuzzy.fuzzy.rounding import decimals_for
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, Trapezoid
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Hedged, Rule, Trapezoid, plain_parts
 from pymoo_fuzzy.genes.labels import with_label_genes
 from pymoo_fuzzy.search.knots import is_whole
 
@@ -29,6 +29,8 @@ class Gene(NamedTuple):
 
 class LateralGenes:
     """One gene for each label in use, and one for each finite corner of each `Trapezoid`.
+
+    A hedge moves with its label or ramp. What "or" joins stays where it is.
 
     Attributes
     ----------
@@ -53,6 +55,9 @@ class LateralGenes:
             own = _genes_of(condition, knowledge_base, ranges.get(condition.feature, (0, 0)))
             genes.update(each for each in own if each)
             corner_owners.append([each and each[0] for each in own])
+        for owner in _joined_labels(knowledge_base) & genes.keys():
+            origin, _, _, unit = genes[owner]
+            genes[owner] = Gene(origin, origin, origin, unit)
         self.owners = list(genes)
         place: dict[Any, int] = {owner: gene for gene, owner in enumerate(self.owners)}
         index = [[place.get(owner, -1) for owner in owners] for owners in corner_owners]
@@ -86,7 +91,9 @@ class LateralGenes:
             else:
                 shifts[owner, part] = genes[gene]
         rules = tuple(
-            Rule(tuple(moved.get(c, c) for c in rule.conditions), rule.consequent, rule.weight)
+            Rule(
+                tuple(_with_moved(c, moved) for c in rule.conditions), rule.consequent, rule.weight
+            )
             for rule in self.original.rules
         )
         tuned = replace(self.original, rules=rules, risk=None, threshold=None)
@@ -101,6 +108,23 @@ class LateralGenes:
         step, steps = 10.0**-decimals, (start + moves) * 10.0**decimals
         placed = np.round(np.where(moves > 0, np.floor(steps), np.ceil(steps)) * step, decimals)
         return np.where((placed - start) * moves > 0, placed, start)
+
+
+def _joined_labels(base: KnowledgeBase) -> set[tuple[int, int]]:
+    """Return the (feature, label) of each label that "or" joins to something else."""
+    joined = (parts for parts in map(plain_parts, base.conditions) if len(parts) > 1)
+    return {
+        (part.feature, part.anchor(cast(NumericPartition, base.partitions[part.feature])))
+        for parts in joined
+        for part in parts
+        if not part.has_own_numbers
+    }
+
+
+def _with_moved(condition: AnyCondition, moved: dict[AnyCondition, Any]) -> AnyCondition:
+    if isinstance(condition, Hedged):
+        return condition._replace(condition=_with_moved(condition.condition, moved))
+    return moved.get(condition, condition)
 
 
 def _slope_length(trapezoid: Trapezoid, corner: int) -> float:
@@ -118,7 +142,8 @@ def _genes_of(
 ) -> list[tuple[tuple[Any, int], Gene] | None]:
     """Return the owner and the gene that move each of a condition's four corners, if any does."""
     partition = base.partitions[condition.feature]
-    if not partition.numeric or not partition.peaks or condition.asks_if_missing:
+    condition, *others = plain_parts(condition)
+    if others or not partition.numeric or not partition.peaks or condition.asks_if_missing:
         return [None] * 4
     if not isinstance(condition, Trapezoid):
         label = condition.anchor(partition)

@@ -14,7 +14,15 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.memberships import SHAPES
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.reasonings import REASONINGS
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, Rule, Trapezoid, check_condition
+from pymoo_fuzzy.fuzzy.rules import (
+    AnyCondition,
+    Condition,
+    Either,
+    Hedged,
+    Rule,
+    Trapezoid,
+    check_condition,
+)
 from pymoo_fuzzy.fuzzy.weights import Evidence
 from pymoo_fuzzy.limits import MAX_CLASSES, MAX_FEATURES
 from pymoo_fuzzy.model.assessment import Assessment
@@ -140,6 +148,15 @@ class Reader:
         return tuple(map(self.condition, conditions))
 
     def condition(self, words: Sequence[Any]) -> AnyCondition:
+        if len(words) == 2 and isinstance(words[1], dict):
+            feature, [(word, inner)] = self.places[words[0]], words[1].items()
+            compound = (
+                Either(feature, self.antecedent(inner))
+                if word == "or"
+                else Hedged(feature, word, self.condition(inner))
+            )
+            check_condition(compound, self.partitions)
+            return compound
         if (key := tuple(words)) not in self.conditions:
             feature, rest = self.places[key[0]], key[1:]
             known = self.partitions[feature].labels

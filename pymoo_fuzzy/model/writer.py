@@ -12,7 +12,7 @@ from pymoo_fuzzy.callbacks import Run
 from pymoo_fuzzy.fuzzy.memberships import SHAPES
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.reasonings import REASONINGS
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Trapezoid
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Either, Hedged, Trapezoid
 from pymoo_fuzzy.model.assessment import Assessment
 from pymoo_fuzzy.model.fitted import Fitted
 
@@ -123,6 +123,10 @@ class Writer:
 
     def condition(self, condition: AnyCondition) -> list[Any]:
         partition = self.partitions[condition.feature]
+        if isinstance(condition, Hedged):
+            return [partition.name, {condition.word: self.condition(condition.condition)}]
+        if isinstance(condition, Either):
+            return [partition.name, {"or": list(map(self.condition, condition.conditions))}]
         if isinstance(condition, Trapezoid):
             return [partition.name, *(c if isfinite(c) else None for c in condition.corners())]
         if condition.labels and condition.feature in self.withheld:

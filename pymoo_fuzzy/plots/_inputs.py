@@ -12,7 +12,7 @@ from pymoo_fuzzy.data.weights import checked_weights
 from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import NumericPartition, Partition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, plain_parts
 from pymoo_fuzzy.plots import _style
 from pymoo_fuzzy.review.what_if import feature_position
 
@@ -105,9 +105,10 @@ def drawn_conditions(base: KnowledgeBase, feature: int) -> list[AnyCondition]:
     """Return a numeric feature's conditions, and its other labels unless all of those are ramps."""
     partition = cast(NumericPartition, base.partitions[feature])
     used = [c for c in conditions_on(base, feature) if not c.asks_if_missing]
-    if used and all(c.has_own_numbers for c in used):
+    parts = [part for condition in used for part in plain_parts(condition)]
+    anchors = {part.anchor(partition) for part in parts if not part.has_own_numbers}
+    if used and not anchors:
         return used
-    anchors = {c.anchor(partition) for c in used if not c.has_own_numbers}
     return used + [
         Condition(feature, (k,)) for k in range(len(partition.labels)) if k not in anchors
     ]

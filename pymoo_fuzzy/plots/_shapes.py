@@ -101,7 +101,9 @@ def _full_at(condition: AnyCondition, partition: NumericPartition) -> float:
     """Return the middle of where a condition holds best, or the inner end if that is endless."""
     knots = _inputs.slope_knots(condition, partition)
     degrees = condition.membership(partition).degrees(knots)
-    return float(knots[degrees == degrees.max()].mean())
+    # "Low or High" holds best in two places, and the first one gets the name.
+    best = np.flatnonzero(degrees == degrees.max())
+    return float(knots[best[best - best[0] == np.arange(len(best))]].mean())
 
 
 def _spread(places: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from pymoo_fuzzy.estimators.base import RuleClassifier
 from pymoo_fuzzy.fuzzy import wording
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
-from pymoo_fuzzy.fuzzy.rules import AnyCondition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, plain_parts
 from pymoo_fuzzy.plots import _inputs, _style
 from pymoo_fuzzy.plots._style import INK, SMALL, longest_line, wrapped
 
@@ -110,7 +110,7 @@ def _captions(base: KnowledgeBase, shown: KnowledgeBase, n_features: int) -> tup
     """Return the title and the notes, which say what is left out."""
     title = f"{counted(base.n_rules, 'rule')} for {base.target}"
     notes = ["Each column is a rule, under its class and weight. Strips run from low to high."]
-    if any(condition.has_own_numbers for condition in shown.conditions):
+    if any(part.has_own_numbers for c in shown.conditions for part in plain_parts(c)):
         notes.append(wording.RAMPS)
     if shown.n_rules < base.n_rules:
         title = f"The strongest {shown.n_rules} of {title}"
