@@ -36,7 +36,7 @@ def build_parser() -> ArgumentParser:
         ("predict", _predict, "print each row's class and risks as CSV"),
         ("explain", _explain, "say why each row gets its class"),
         ("validate", _validate, "measure a model on held-out rows"),
-        ("export", _export, "write a model as SQL or as a workbook"),
+        ("export", _export, "write a model as SQL, as a workbook or as fuzzylite's FLL"),
         ("study", _study, "compare methods on a folder of data sets"),
     ]:
         command = commands.add_parser(name, help=purpose, description=purpose)
@@ -140,7 +140,7 @@ def _validate(parser: ArgumentParser) -> None:
 
 def _export(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--out", required=True, metavar="FILE", help="a .sql or .xlsx file")
+    add("--out", required=True, metavar="FILE", help="a .sql, .xlsx or .fll file")
     add("--keep", **_repeated("COLUMN"), help="pass it through; may be repeated")
     add = parser.add_argument_group("for SQL").add_argument
     add("--dialect", choices=DIALECTS, help="(default: sqlite)")

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 
 from pymoo_fuzzy._utils.atomic import write_atomically
 from pymoo_fuzzy.estimators.predictor import Predictor
+from pymoo_fuzzy.export.fll import to_fll
 from pymoo_fuzzy.export.sql import to_sql
 from pymoo_fuzzy.model.json_format import model_json
 
 
 class ExportMixin(Predictor):
-    """The methods of `RuleClassifier` that write it as JSON, as SQL or as a workbook."""
+    """The methods of `RuleClassifier` that write it as JSON, SQL, FLL or a workbook."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, whole or not at all. `load_model` reads it."""
@@ -38,6 +39,19 @@ class ExportMixin(Predictor):
         """
         base = self._state().model.knowledge_base
         return to_sql(base, table, dialect, keep=keep, columns=columns)
+
+    def to_fll(self) -> str:
+        """Return the model in fuzzylite's language, with an output for each of `classes_`.
+
+        The outputs are the classes' scores. Comments in the text say how categories are coded, and
+        how the class follows from the outputs.
+
+        Raises
+        ------
+        ValueError
+            If FLL cannot hold the model exactly.
+        """
+        return to_fll(self._state().model.knowledge_base)
 
     def to_excel(
         self,

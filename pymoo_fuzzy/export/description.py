@@ -1,4 +1,4 @@
-"""A model as columns that are worked out in stages: what both exports are written from.
+"""A model as columns that are worked out in stages: what the exports are written from.
 
 The steps and their order are those of `KnowledgeBase`, so that ties fall the same way.
 """

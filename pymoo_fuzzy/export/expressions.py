@@ -25,8 +25,7 @@ class Input:
     @property
     def name(self) -> str:
         """A name that is safe in any language, and that no other column has."""
-        words = re.findall("[a-z0-9]+", self.partition.name.lower())
-        return "_".join([f"x{self.feature}", *words])[:40]
+        return identifier(f"x{self.feature}", self.partition.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +93,11 @@ def call(function: str, *arguments: Expression) -> Expression:
     if len(arguments) == 1 and function in ("+", "MIN", "MAX"):
         return arguments[0]
     return Call(function, arguments)
+
+
+def identifier(prefix: str, text: str) -> str:
+    """Return a name that is safe in any language. The prefix keeps it apart from all others."""
+    return "_".join([prefix, *re.findall("[a-z0-9]+", text.lower())])[:40]
 
 
 def one_line(comment: str, max_length: int = _MAX_COMMENT_LENGTH) -> str:

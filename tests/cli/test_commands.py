@@ -105,6 +105,8 @@ def test_fit_gives_scores_and_a_report_on_request(table, run):
         ("validate m.json loans.csv --group nope", "--group"),
         ("validate m.json loans.csv --report loans.csv", "different files"),
         ("export m.json --out m.csv", ".sql or .xlsx"),
+        ("export m.json --out m.fll --keep age", "--keep applies only"),
+        ("export m.json --out m.fll --rows 3", "only to a .xlsx"),
         ("export m.json --out m.xlsx --dialect duckdb", "only to a .sql"),
         ("study . --rank-by magic --out results", "magic"),
         ("show loans.csv", "not a model file"),

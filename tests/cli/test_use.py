@@ -107,6 +107,14 @@ def test_exported_sql_honours_the_operating_point(model, table, run):
     np.testing.assert_array_equal(found["prediction"], model.predict(table))
 
 
+def test_fll_is_written_unless_it_cannot_hold_the_model(model, run):
+    run("export m.json --out m.fll")
+    assert Path("m.fll").read_text("utf-8") == model.to_fll()
+    ChiClassifier(t_norm="lukasiewicz").fit([[0], [1], [2], [3]], [0, 0, 1, 1]).save("chi.json")
+    assert "FLL cannot hold" in run("export chi.json --out chi.fll", code=1)
+    assert not Path("chi.fll").exists()
+
+
 def test_a_workbook_is_replaced_only_on_request(model, run):
     Path("mine.xlsx").write_text("my data")
     assert "--overwrite" in run("export m.json --out mine.xlsx", code=1)

@@ -27,5 +27,7 @@ def test_what_no_formula_holds_is_named_and_leaves_no_file(options, reason, tmp_
     with pytest.raises(ValueError, match=reason):
         model.to_sql()
     with pytest.raises(ValueError, match=reason):
+        model.to_fll()
+    with pytest.raises(ValueError, match=reason):
         model.to_excel(tmp_path / "model.xlsx")
     assert not list(tmp_path.iterdir())
