@@ -55,7 +55,7 @@ class LateralGenes:
             own = _genes_of(condition, knowledge_base, ranges.get(condition.feature, (0, 0)))
             genes.update(each for each in own if each)
             corner_owners.append([each and each[0] for each in own])
-        for owner in _joined_labels(knowledge_base) & genes.keys():
+        for owner in joined_labels(knowledge_base) & genes.keys():
             origin, _, _, unit = genes[owner]
             genes[owner] = Gene(origin, origin, origin, unit)
         self.owners = list(genes)
@@ -110,7 +110,7 @@ class LateralGenes:
         return np.where((placed - start) * moves > 0, placed, start)
 
 
-def _joined_labels(base: KnowledgeBase) -> set[tuple[int, int]]:
+def joined_labels(base: KnowledgeBase) -> set[tuple[int, int]]:
     """Return the (feature, label) of each label that "or" joins to something else."""
     joined = (parts for parts in map(plain_parts, base.conditions) if len(parts) > 1)
     return {

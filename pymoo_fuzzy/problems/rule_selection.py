@@ -14,6 +14,7 @@ from pymoo_fuzzy.fuzzy.partitions import MAX_SHIFT
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
 from pymoo_fuzzy.fuzzy.weights import gather_evidence
 from pymoo_fuzzy.genes.labels import with_label_genes
+from pymoo_fuzzy.genes.lateral import joined_labels
 from pymoo_fuzzy.genes.rule_sets import RuleSets
 from pymoo_fuzzy.genes.terms import CandidateTable, RuleArrays
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
@@ -88,7 +89,9 @@ class RuleSelectionProblem(RuleSetProblem):
         bit_of = {rule[:2]: bit for bit, rule in enumerate(candidates.rules)}
         self.start = [[bit_of[r[:2]] for r in base.rules if r[:2] in bit_of] for base in start]
         anchors = [self._anchor(condition) for condition in candidates.conditions]
-        self.labels = sorted(set(filter(None, anchors))) if shifts else []
+        self.labels = (
+            sorted(set(filter(None, anchors)) - joined_labels(candidates)) if shifts else []
+        )
         if self.labels:
             # A term is a condition at one shift, and the table holds one shift after another.
             singles = candidates.with_rules(Rule((c,), 0) for c in candidates.conditions)

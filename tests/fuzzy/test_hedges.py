@@ -16,6 +16,7 @@ from pymoo_fuzzy import (
 )
 from pymoo_fuzzy.fuzzy.rules import Condition, Either, Hedged, Rule
 from pymoo_fuzzy.genes.lateral import LateralGenes
+from pymoo_fuzzy.problems import RuleSelectionProblem
 from tests.export import engines
 
 _rng = np.random.default_rng(0)
@@ -168,6 +169,12 @@ def test_tuning_moves_hedged_labels_and_ramps_and_leaves_what_or_joins(kind):
     assert has_moved.tolist() == [False, True, True, True, False, True]
     scored = base.moved_probabilities(rows, genes.moves(genes.high[None]))
     np.testing.assert_allclose(scored[0].T, tuned.probabilities(rows), atol=1e-7)
+
+
+def test_rule_selection_shifts_no_label_that_or_joins():
+    data = TrainingSet.from_table(X, Y, labels=LABELS["triangles"])
+    problem = RuleSelectionProblem(data.knowledge_base(RULES), data, shifts=True)
+    assert {X.columns[feature] for feature, _ in problem.labels} == {"z", "w"}
 
 
 def test_monotonic_cst_follows_the_direction_of_a_phrase():
