@@ -27,7 +27,7 @@ def term(knowledge_base: KnowledgeBase, condition: AnyCondition, value: Input) -
         return "Constant 0"
     if type(shape) is Trapezoidal:
         return f"Trapezoid {numbers(*shape.corners)}"
-    if isinstance(shape, Tabulated):
+    if type(shape) is Tabulated:
         knots = np.arange(len(shape.scale))
         places = np.union1d(np.linspace(0, knots[-1], len(shape.curve)), knots)
         points = np.unique(np.interp(places, knots, shape.scale))

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
-from pymoo_fuzzy import FuzzyRuleClassifier
+from pymoo_fuzzy import FuzzyRuleClassifier, Labels, TrainingSet
 from tests.export.cases import AWKWARD_CATEGORIES, CASES, case, categories, learned
 
 fuzzylite = pytest.importorskip("fuzzylite")
@@ -100,6 +100,21 @@ def test_pyfuzzylite_gives_our_scores_and_classes(name):
 def test_pyfuzzylite_gives_the_classes_of_hinojosas_preset():
     preset = FuzzyRuleClassifier.mo_frbcs_irl_id(random_state=0)
     assert_scores_alike(*learned(preset))
+
+
+@pytest.mark.parametrize("shape", ["trapezoid", "gaussian"])
+def test_hedges_are_exact(shape):
+    X = pd.DataFrame({"x": np.linspace(-4e-5, 4e-5, 41), "z": np.arange(41) % 9})
+    y = X["z"] > 4
+    rules = [
+        "IF x is Low or somewhat Medium or very High THEN True",
+        "IF x is neither Low nor High AND z is not Low THEN False",
+        "IF z is somewhat high (1 to 7) THEN True",
+        "IF z is not very at least Medium AND x is somewhat High THEN False",
+    ]
+    data = TrainingSet.from_table(X, y, labels=Labels(3, shape=shape))
+    base = data.knowledge_base(rules, log_odds=True)
+    assert_scores_alike(FuzzyRuleClassifier.from_knowledge_base(base, X, y), X)
 
 
 @pytest.mark.parametrize("name", REFUSED)
