@@ -24,6 +24,7 @@ nav:
       - own-problem.md
       - interval-reasoning.md
       - studies.md
+      - suite.md
       - comparing-algorithms.md
   - Evidence:
       - methods.md

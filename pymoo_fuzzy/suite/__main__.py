@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Write each problem's front, and the scales. A problem that has a scale keeps it."""
     parser = argparse.ArgumentParser("python -m pymoo_fuzzy.suite", description=main.__doc__)
     parser.add_argument("names", nargs="*", default=PROBLEMS, help="by default, all problems")
-    parser.add_argument("--budget", type=int, default=600_000, help="evaluations of each search")
+    parser.add_argument("--budget", type=int, default=2_000_000, help="evaluations of each search")
     parser.add_argument("--output", type=Path, default=FRONTS, help="by default, the package's own")
     options, scales = parser.parse_args(arguments), json.loads(SCALES.read_bytes())
     if unknown := sorted(set(options.names) - set(PROBLEMS)):

@@ -85,14 +85,16 @@ def _errors(n_classes: int) -> list[Measure]:
 
 _DEFINITIONS: dict[str, Callable[[], Definition]] = {
     "wine_bits": lambda: Definition(
-        Bits(_wine(2, 3, 4, 5), 22), [brier_score, feature_cost], is_exact=True
+        Bits(_wine(2, 3, 4, 5), 60, 5), [brier_score, feature_cost], is_exact=True
     ),
     "planted_bits": lambda: Definition(
-        Bits(_planted(10, 4, 0.3, seed=1), 22), [*_errors(2), n_conditions], is_exact=True
+        Bits(_planted(10, 4, 0.3, seed=1), 100, 4), [*_errors(2), n_conditions], is_exact=True
     ),
-    "digits_bits": lambda: Definition(Bits(_digits(3, 5, 8, 9), 120), [brier_score, n_conditions]),
+    "digits_bits": lambda: Definition(
+        Bits(_digits(3, 5, 8, 9), 120, 40), [brier_score, n_conditions]
+    ),
     "diabetes_bits": lambda: Definition(
-        Bits(_diabetes(2, 3, 4, 5), 100), _errors(2), [at_most(parity_gap, 0.02)]
+        Bits(_diabetes(2, 3, 4, 5), 100, 20), _errors(2), [at_most(parity_gap, 0.05)]
     ),
     "diabetes_rules": lambda: Definition(RuleSets(_diabetes(2), 3, 2), _errors(2), is_exact=True),
     "planted_rules": lambda: Definition(
@@ -111,12 +113,12 @@ _DEFINITIONS: dict[str, Callable[[], Definition]] = {
         [at_most(class_error(0), 0.1)],
     ),
     "diabetes_mixed": lambda: Definition(
-        BitsAndShifts(_diabetes(2, 3), 16), [*_errors(2), parity_gap, n_conditions]
+        BitsAndShifts(_diabetes(2, 3, 4, 5), 30), [*_errors(2), parity_gap, n_conditions]
     ),
     "planted_mixed": lambda: Definition(
-        BitsAndShifts(_planted(8, 3, 0.1, seed=3), 20),
-        [class_error(0), n_conditions],
-        [at_most(class_error(1), 0.1)],
+        BitsAndShifts(_planted(12, 6, 0.1, seed=3), 30),
+        [brier_score, n_conditions],
+        [at_most(class_error(0), 0.2), at_most(class_error(1), 0.4)],
     ),
 }
 

@@ -1,8 +1,8 @@
 """What the genes of the suite's problems stand for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, islice
+from collections.abc import Iterator
+from itertools import combinations, combinations_with_replacement, islice
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ class Genes(ABC):
 
     table: Table
     n_rules: int
+    max_rules: int
     xl: np.ndarray
     xu: np.ndarray
     vtype: type = float
@@ -43,41 +44,54 @@ class Genes(ABC):
         raise NotImplementedError(f"{type(self).__name__} cannot be enumerated.")
 
 
-class Weights(Genes):
-    """A real gene for the weight of each candidate rule."""
+class Candidates(Genes):
+    """Genes that act on a fixed list of rules."""
 
     def __init__(self, table: Table, n_rules: int) -> None:
-        self.table, self.n_rules = table, n_rules
+        self.table, self.n_rules, self.max_rules = table, n_rules, n_rules
         self.rules = table.candidates(n_rules)
         self.classes, self.weights = table.consequents(self.rules)
         self.xl, self.xu = np.zeros(n_rules), np.ones(n_rules)
+
+
+class Weights(Candidates):
+    """A real gene for the weight of each candidate rule."""
 
     def votes(self, X: np.ndarray, rows: Rows) -> Votes:
         rules, classes = _for_each(X, self.rules), _for_each(X, self.classes)
         return Votes(rows, rules, classes, X, self.table.features, X)
 
 
-class Bits(Weights):
-    """A bit that selects each candidate rule."""
+class Bits(Candidates):
+    """A bit that selects each candidate rule. Only the first `max_rules` selected ones count."""
 
     vtype: type = bool
 
+    def __init__(self, table: Table, n_rules: int, max_rules: int) -> None:
+        super().__init__(table, n_rules)
+        self.max_rules = max_rules
+
     def votes(self, X: np.ndarray, rows: Rows) -> Votes:
-        rules = np.where(X[:, :, None] > 0.5, self.rules, -1)
-        classes, weights = _for_each(X, self.classes), _for_each(X, self.weights)
+        is_selected = X > 0.5
+        chosen = np.argsort(~is_selected, axis=1, kind="stable")[:, : self.max_rules]
+        is_present = np.arange(self.max_rules) < is_selected.sum(axis=1, keepdims=True)
+        rules = np.where(is_present[:, :, None], self.rules.take(chosen, axis=0), -1)
+        classes, weights = self.classes.take(chosen), self.weights.take(chosen)
         return Votes(rows, rules, classes, weights, self.table.features, X)
 
     def operators(self) -> dict[str, Any]:
-        crossover, mutation = UniformCrossover(prob=0.9), SelectionMutation(prob_off=0.05)
-        return {"sampling": SelectionSampling(), "crossover": crossover, "mutation": mutation}
+        return _selection_operators()
 
     def all_solutions(self, batch_size: int) -> Iterator[np.ndarray]:
-        for start in range(0, 2**self.n_rules, batch_size):
-            numbers = np.arange(start, min(start + batch_size, 2**self.n_rules))
-            yield (numbers[:, None] >> np.arange(self.n_rules)) & 1
+        for size in range(self.max_rules + 1):
+            selections = combinations(range(self.n_rules), size)
+            while batch := list(islice(selections, batch_size)):
+                X = np.zeros((len(batch), self.n_rules), bool)
+                np.put_along_axis(X, np.array(batch, np.int64), True, axis=1)
+                yield X
 
 
-class Shifts(Weights):
+class Shifts(Candidates):
     """A real gene that moves each triangle of the candidate rules."""
 
     def __init__(self, table: Table, n_rules: int) -> None:
@@ -112,7 +126,8 @@ class BitsAndShifts(Shifts):
     def votes(self, X: np.ndarray, rows: Rows) -> Votes:
         return self._shifted(X, rows, np.where(X[:, : self.n_rules, None] > 0.5, self.rules, -1))
 
-    operators = Bits.operators
+    def operators(self) -> dict[str, Any]:
+        return _selection_operators()
 
 
 class RuleSets(Genes):
@@ -121,7 +136,8 @@ class RuleSets(Genes):
     vtype: type = int
 
     def __init__(self, table: Table, n_rules: int, n_conditions: int) -> None:
-        self.table, self.n_rules, self.n_conditions = table, n_rules, n_conditions
+        self.table, self.n_rules, self.max_rules = table, n_rules, n_rules
+        self.n_conditions = n_conditions
         self.xl = np.full(n_rules * n_conditions, -len(table.shapes))
         self.xu = np.full(n_rules * n_conditions, len(table.shapes) - 1)
 
@@ -142,11 +158,16 @@ class RuleSets(Genes):
         return {"sampling": sampling, "crossover": crossover, "mutation": mutation}
 
     def all_solutions(self, batch_size: int) -> Iterator[np.ndarray]:
-        conditions: Sequence[int] = range(-1, len(self.table.shapes))
+        conditions = range(-1, len(self.table.shapes))
         rules = np.array(list(combinations_with_replacement(conditions, self.n_conditions)))
         sets = combinations_with_replacement(range(len(rules)), self.n_rules)
         while batch := list(islice(sets, batch_size)):
             yield rules[np.array(batch)].reshape(len(batch), -1)
+
+
+def _selection_operators() -> dict[str, Any]:
+    crossover, mutation = UniformCrossover(prob=0.9), SelectionMutation(prob_off=0.05)
+    return {"sampling": SelectionSampling(), "crossover": crossover, "mutation": mutation}
 
 
 def _for_each(X: np.ndarray, shared: np.ndarray) -> np.ndarray:

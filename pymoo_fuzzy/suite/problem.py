@@ -33,8 +33,9 @@ class SuiteProblem(Problem):
         self._name = name
         genes, objectives, constraints, self.is_exact = definition_of(name)
         # What the operators ask for.
-        self.n_bits = self.max_rules = genes.n_rules
+        self.n_bits, self.max_rules = genes.n_rules, genes.max_rules
         self.start: list[list[int]] = []
+        # A new problem has no scale until its front is built.
         scale = json.loads(SCALES.read_bytes()).get(name, {"ideal": 0, "nadir": 1})
         self.raw_ideal, self.raw_nadir = np.array(scale["ideal"]), np.array(scale["nadir"])
         super().__init__(

@@ -2,12 +2,14 @@
 
 import moocore
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from pymoo_fuzzy.suite.catalogue import Definition, definition_of
 from pymoo_fuzzy.suite.problem import SuiteProblem
 
 _POP_SIZE = 400
 _N_RESTARTS = 4
+_MAX_POINTS = 1000
 # Genes are stored in this type, so the search scores nothing finer.
 _STORED = np.float16
 
@@ -18,6 +20,8 @@ def reference_front(name: str, budget: int) -> tuple[np.ndarray, np.ndarray]:
     X = _enumerate(definition) if definition.is_exact else _search(SuiteProblem(name), budget)
     F = _penalised(definition, X)
     best = np.flatnonzero(moocore.is_nondominated(F))
+    if len(best) > _MAX_POINTS:
+        best = best[_spread(F[best])]
     best = best[np.lexsort(F[best].T[::-1])]
     return X[best].astype(_STORED), F[best]
 
@@ -59,6 +63,17 @@ def _evolve(
             kept = np.argsort(moocore.pareto_rank(F), kind="stable")[: _POP_SIZE // 2]
         X, F = X[distinct[kept]], F[kept]
     return X
+
+
+def _spread(F: np.ndarray) -> list[int]:
+    """Choose each objective's extremes, and then again and again the furthest point."""
+    F = F / np.ptp(F, axis=0)
+    chosen = np.union1d(F.argmin(axis=0), F.argmax(axis=0)).tolist()
+    distances = cdist(F, F[chosen]).min(axis=1)
+    while len(chosen) < _MAX_POINTS:
+        chosen.append(distances.argmax())
+        distances = np.minimum(distances, cdist(F, F[chosen[-1:]])[:, 0])
+    return chosen
 
 
 def _penalised(definition: Definition, X: np.ndarray) -> np.ndarray:
