@@ -1,7 +1,8 @@
 """Jurío's experiment: does matching by interval-valued similarity improve Chi's classifier?
 
 Chi, plain interval matching, and five measures with three kinds of input each run with two
-t-norms and two reasoning methods, on five folds of each data set in a folder.
+t-norms and two reasoning methods, on five folds of each data set in a folder. So does
+reasoning that keeps intervals to the end. IVTURS, which grew out of the study, runs beside them.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pymoo_fuzzy import ChiClassifier, IntervalClassifier
+from pymoo_fuzzy import ChiClassifier, IntervalClassifier, RuleSelectionClassifier
 from pymoo_fuzzy.study import (
     dataset_means,
     friedman_ranks,
@@ -31,6 +32,7 @@ INFERENCES = {
 
 def matchings(chi):
     variants = {"chi": chi, "interval": IntervalClassifier(chi, similarity=None)}
+    variants["intervals kept"] = IntervalClassifier(chi, similarity=None, keep_intervals=True)
     for similarity, inputs in product(SIMILARITIES, INPUTS):
         variants[f"{similarity} {inputs}"] = IntervalClassifier(
             chi, similarity=similarity, inputs=inputs
@@ -44,6 +46,8 @@ def main(folder, out):
         for inference, chi in INFERENCES.items()
         for matching, estimator in matchings(chi).items()
     }
+    # IVTURS has rules of its own, and always multiplies degrees and adds votes.
+    methods["ivturs, product additive"] = RuleSelectionClassifier.ivturs(class_weight=None)
     study = run_study(folder, methods, out, progress=True)
     print(study.summary)
 
@@ -51,7 +55,7 @@ def main(folder, out):
         means = dataset_means(study.results, measure)
         means.columns = pd.MultiIndex.from_tuples(name.split(", ")[::-1] for name in means.columns)
         table = {inference: means[inference].mean(skipna=False) for inference in INFERENCES}
-        show(f"Mean {measure}", pd.DataFrame(table), missing="failed")
+        show(f"Mean {measure} (-: failed, or not run)", pd.concat(table, axis=1))
         for inference in INFERENCES:
             compare_with_chi(means[inference], f"{measure}, {inference}")
 
@@ -65,8 +69,8 @@ def compare_with_chi(means, title):
     show(f"Chi (R+) against the rest: {title}", wilcoxon_tests(means, "chi"))
 
 
-def show(title, table, missing="-"):
-    print(f"## {title}\n\n{table.to_string(float_format='{:.4g}'.format, na_rep=missing)}\n")
+def show(title, table):
+    print(f"## {title}\n\n{table.to_string(float_format='{:.4g}'.format, na_rep='-')}\n")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ METHODS = (
     "interval-chi",
     "rule-selection",
     "farc-hd",
+    "ivturs",
     "pittsburgh",
 )
 DIALECTS = ("sqlite", "duckdb", "postgresql")

@@ -11,7 +11,7 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner
 from pymoo_fuzzy.driver.tuning import polished, tune
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
-from pymoo_fuzzy.fuzzy.matching import IntervalMatching
+from pymoo_fuzzy.fuzzy.matching import IntervalMatching, with_interval_weights
 from pymoo_fuzzy.model.assessment import balanced_accuracy
 from pymoo_fuzzy.objectives import Objective
 from pymoo_fuzzy.objectives.constraints import describe_excess, score_each
@@ -39,7 +39,10 @@ class IntervalLearner(Learner):
         rules = data.with_means(self.matching.widen(plain.knowledge_base.with_risk(None)))
         if _is_flat(rules):
             raise ValueError(f"{self._pairing()} cannot tell labels apart. {_ADVICE}")
-        rules = self.inner.reweigh(rules, data)
+        if rules.intervals:
+            rules = with_interval_weights(rules, data.values, data.y, data.weights)
+        else:
+            rules = self.inner.reweigh(rules, data)
         if self.tuning:
             problem = WidthTuningProblem(
                 rules,

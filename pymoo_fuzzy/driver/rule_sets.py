@@ -19,7 +19,7 @@ from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.marking import SoftMarking
 from pymoo_fuzzy.objectives import Objective, weighted_error
 from pymoo_fuzzy.objectives.constraints import describe_excess, score_each
-from pymoo_fuzzy.problems import RuleSelectionProblem
+from pymoo_fuzzy.problems import IntervalSelectionProblem, RuleSelectionProblem
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem
 from pymoo_fuzzy.search.scan_miner import ScanMiner
 from pymoo_fuzzy.search.step import without_idle_rules
@@ -130,9 +130,15 @@ def selection_problem(
     start: KnowledgeBase,
     miner: Miner | ScanMiner | None,
     max_rules: int,
+    shifts: bool,
+    keep_intervals: bool,
     **settings: Any,
 ) -> RuleSelectionProblem:
     """Return the problem of selecting among the miner's rules, or else among those of `start`."""
+    if keep_intervals not in (True, False):
+        raise ValueError(f"keep_intervals must be True or False; got {keep_intervals!r}.")
+    if keep_intervals and shifts:
+        raise ValueError("keep_intervals searches exponents in place of shifts; set only one.")
     stages: Sequence[KnowledgeBase] = ()
     if miner is None:
         candidates = start
@@ -140,7 +146,11 @@ def selection_problem(
         candidates, stages = miner.grow(data, max_rules)
     else:
         candidates = miner.mine(data)
-    return RuleSelectionProblem(candidates, data, max_rules=max_rules, start=stages, **settings)
+    if keep_intervals:
+        return IntervalSelectionProblem(candidates, data, max_rules=max_rules, **settings)
+    return RuleSelectionProblem(
+        candidates, data, max_rules=max_rules, shifts=shifts, start=stages, **settings
+    )
 
 
 def column_names(objectives: Iterable[str]) -> list[str]:

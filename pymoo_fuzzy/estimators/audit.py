@@ -60,6 +60,7 @@ class Audit:
             name = base.partitions[condition.feature].name
             self._label_cells.append([name, base.phrase(condition), meaning])
         self._target = base.target
+        self._weights = [wording.weight_text(base, rule, ".3f") for rule in base.rules]
         order = class_order or range(len(base.classes))
         sizes = (f"{model.class_rows[k]:,.0f} of {class_text(base.classes[k])}" for k in order)
         self._notes = [
@@ -95,9 +96,9 @@ class Audit:
 
     def _rule_cells(self) -> list[list[str]]:
         cells = [["", "IF", f"THEN {self._target}", "weight", "coverage", "precision", "lift"]]
-        for number, words, label, weight, coverage, precision, lift in self.rules.itertuples():
+        for number, words, label, _, coverage, precision, lift in self.rules.itertuples():
             figures = figure_text(coverage), figure_text(precision), figure_text(lift, ".2f")
-            cells.append([f"R{number}", words, str(label), f"{weight:.3f}", *figures])
+            cells.append([f"R{number}", words, str(label), self._weights[number - 1], *figures])
         return cells
 
 

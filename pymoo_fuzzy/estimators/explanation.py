@@ -18,6 +18,7 @@ from pymoo_fuzzy.review.shares import Shares, feature_shares
 
 # How many firings are held at once.
 _CHUNK_NUMBERS = 2_000_000
+_SIDES = ["lower", "upper"]
 
 
 class Explanation:
@@ -50,6 +51,11 @@ class Explanation:
         1), `class`, `firing`, `weight` and `contribution`. Under winning-rule reasoning only each
         class's strongest rule contributes. Under any other that does not sum, a class's score is
         divided among its rules in proportion to firing × weight.
+        If intervals are kept, the last three are midpoints, and each also has its bounds, as in
+        `firing_lower` and `firing_upper`.
+    membership_bounds, score_bounds : DataFrame
+        The columns of `memberships` and `scores`, under "lower" and under "upper". The two are
+        equal unless intervals are kept.
     baseline : Series
         Each class's score before any rule.
     scores : DataFrame
@@ -127,6 +133,20 @@ class Explanation:
     @cached_property
     def scores(self) -> pd.DataFrame:
         return pd.DataFrame(self.knowledge_base.scores(self._values), self._index, self._classes)
+
+    @cached_property
+    def membership_bounds(self) -> pd.DataFrame:
+        degrees = [bound.memberships(self._values).T for bound in self.knowledge_base.bounds]
+        return self._side_by_side(degrees, self.memberships.columns)
+
+    @cached_property
+    def score_bounds(self) -> pd.DataFrame:
+        scores = [bound.scores(self._values) for bound in self.knowledge_base.bounds]
+        return self._side_by_side(scores, self.scores.columns)
+
+    def _side_by_side(self, bounds: list[np.ndarray], names: pd.Index) -> pd.DataFrame:
+        numbers = np.hstack([np.min(bounds, axis=0), np.max(bounds, axis=0)])
+        return pd.DataFrame(numbers, self._index, pd.MultiIndex.from_product([_SIDES, names]))
 
     @cached_property
     def probabilities(self) -> pd.DataFrame:
@@ -209,7 +229,21 @@ def _chunk_rows(base: KnowledgeBase) -> int:
     return max(_CHUNK_NUMBERS // max(base.n_rules, len(base.conditions), 100), 1)
 
 
+def _fired_intervals(base: KnowledgeBase, classes: np.ndarray, values: np.ndarray) -> pd.DataFrame:
+    lower, upper = (_fired_rules(bound, classes, values) for bound in base.bounds)
+    keys, suffixes = ["row", "rule", "class"], ("_lower", "_upper")
+    # A rule may fire under its upper bound alone.
+    fired = lower.merge(upper, "right", keys, suffixes=suffixes)
+    fired["weight_lower"] = base.bounds[0].weights[fired["rule"] - 1]
+    fired = fired.fillna({"firing_lower": 0, "contribution_lower": 0})
+    for place, name in enumerate(["firing", "weight", "contribution"], len(keys)):
+        fired.insert(place, name, (fired[f"{name}_lower"] + fired[f"{name}_upper"]) / 2)
+    return fired.sort_values(["row", "contribution"], ascending=[True, False], ignore_index=True)
+
+
 def _fired_rules(base: KnowledgeBase, classes: np.ndarray, values: np.ndarray) -> pd.DataFrame:
+    if base.intervals:
+        return _fired_intervals(base, classes, values)
     parts, size = [], _chunk_rows(base)
     for start in range(0, len(values), size):
         firing = base.engine.firing(values[start : start + size]).T

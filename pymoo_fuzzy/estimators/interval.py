@@ -32,6 +32,9 @@ class IntervalClassifier(RuleClassifier):
     construction : {"stretch", "tizhoosh"}
         How a label μ becomes an interval: with longer slopes for its upper bound, or as Tizhoosh's
         [μ^α, μ^(1/α)], with α = 1 + 2 × `width`.
+    keep_intervals : bool
+        Whether both bounds are kept through firing, weights and scores, so that an order on
+        intervals decides. The rules must vote, and each weight becomes an interval of confidence.
     tuning : bool or Tuning
         Whether, and how, to tune each label's width.
     random_state : int, Generator or RandomState, optional
@@ -47,6 +50,7 @@ class IntervalClassifier(RuleClassifier):
         spread: float = 0.15,
         width: float = 0.5,
         construction: str = "stretch",
+        keep_intervals: bool = False,
         tuning: bool | Tuning = False,
         random_state: Any = None,
     ) -> None:
@@ -56,12 +60,18 @@ class IntervalClassifier(RuleClassifier):
         self.spread = spread
         self.width = width
         self.construction = construction
+        self.keep_intervals = keep_intervals
         self.tuning = tuning
         self.random_state = random_state
 
     def learner(self) -> IntervalLearner:
         matching = IntervalMatching(
-            self.similarity, self.inputs, self.spread, self.width, self.construction
+            self.similarity,
+            self.inputs,
+            self.spread,
+            self.width,
+            self.construction,
+            self.keep_intervals,
         )
         wrapped = self._wrapped()
         if getattr(wrapped, "monotonic_cst", None) is not None and not matching.is_plain:

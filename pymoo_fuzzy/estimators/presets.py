@@ -16,5 +16,6 @@ PRESETS: dict[str, Callable[[], RuleClassifier]] = {
     "interval-chi": IntervalClassifier,
     "rule-selection": RuleSelectionClassifier,
     "farc-hd": RuleSelectionClassifier.farc_hd,
+    "ivturs": RuleSelectionClassifier.ivturs,
     "pittsburgh": PittsburghClassifier,
 }

@@ -16,7 +16,7 @@ from pymoo_fuzzy.estimators.rule_sets import RuleSetClassifier
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.nsga2 import ArrayNSGA2
-from pymoo_fuzzy.objectives import Objective, n_rules, penalised_error
+from pymoo_fuzzy.objectives import Objective, n_rules, penalised_error, weighted_error
 from pymoo_fuzzy.search.scan_miner import ScanMiner
 
 
@@ -32,6 +32,9 @@ class RuleSelectionClassifier(RuleSetClassifier):
         The most rules to select. By default 15, or six for each class up to 200.
     shifts : bool
         Whether the same search also shifts the candidates' labels.
+    keep_intervals : bool
+        Whether labels and weights become intervals that are kept until the decision. The search
+        then also gives each feature an exponent. The candidates' votes must add up.
     objectives : sequence of functions of `Variants`, optional
         Each is minimised. By default `penalised_loss` and `n_conditions`, or for rules that vote
         `weighted_error`, `n_rules` and `n_conditions`.
@@ -76,6 +79,7 @@ class RuleSelectionClassifier(RuleSetClassifier):
         *,
         max_rules: int | None = None,
         shifts: bool = False,
+        keep_intervals: bool = False,
         objectives: Sequence[Objective] | None = None,
         constraints: Sequence[Objective] = (),
         choice: Choice | None = None,
@@ -93,6 +97,7 @@ class RuleSelectionClassifier(RuleSetClassifier):
         self.candidates = candidates
         self.max_rules = max_rules
         self.shifts = shifts
+        self.keep_intervals = keep_intervals
         self.objectives = objectives
         self.constraints = constraints
         self.choice = choice
@@ -127,10 +132,26 @@ class RuleSelectionClassifier(RuleSetClassifier):
             method.setdefault("labels", Labels(spacing="uniform"))
         return cls(**method)
 
+    @classmethod
+    def ivturs(cls, **parameters: Any) -> Self:
+        """Return IVTURS: FARC-HD's candidates as intervals, selected together with exponents.
+
+        Any parameter of the class can be given, such as `class_weight`.
+        """
+        method = {
+            "shifts": False,
+            "keep_intervals": True,
+            "objectives": (weighted_error, n_rules),
+            "termination": ("n_eval", 20_000),
+        }
+        return cls.farc_hd(**method | parameters)
+
     def learner(self) -> RuleSetLearner:
         candidates = self._expanded("candidates")
         miner = candidates if isinstance(candidates, Miner | ScanMiner) else None
-        problem = partial(selection_problem, miner=miner, shifts=self.shifts)
+        problem = partial(
+            selection_problem, miner=miner, shifts=self.shifts, keep_intervals=self.keep_intervals
+        )
         given = None if miner else candidates
         return self._learner(problem, "candidates", given, isinstance(miner, ScanMiner))
 

@@ -1,6 +1,6 @@
 """The knowledge base: partitions, rules and a way to reason with them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -14,10 +14,12 @@ from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold
 from pymoo_fuzzy.fuzzy.degree_table import Key, Tabulator
 from pymoo_fuzzy.fuzzy.engine import Engine
 from pymoo_fuzzy.fuzzy.firing import TNorm, check_t_norm, padded
+from pymoo_fuzzy.fuzzy.memberships.powered import Powered
 from pymoo_fuzzy.fuzzy.memberships.tabulated import Curve, Tabulated, curve_scale
 from pymoo_fuzzy.fuzzy.parsing import parse_rule
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.reasonings import AnyReasoning, Reasoning, as_reasoning
+from pymoo_fuzzy.fuzzy.reasonings.intervals import BoundByBound, Intervals, ordered_midpoints
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule, check_condition, in_order
 from pymoo_fuzzy.fuzzy.scales import LogOdds, Votes
 
@@ -58,6 +60,10 @@ class KnowledgeBase:
         How probabilities become risks. A fitted classifier's knowledge base has one.
     threshold : Threshold, optional
         The operating point. Without one, a row gets its likeliest class.
+    intervals : Intervals, optional
+        The bounds of the curves and weights, if they are kept until the decision.
+    exponents : mapping of int to float
+        With `intervals`, the power to which each feature's curves are raised.
     """
 
     partitions: tuple[Partition, ...]
@@ -72,6 +78,8 @@ class KnowledgeBase:
     means: Mapping[AnyCondition, float] = field(default_factory=dict, compare=False)
     risk: RiskMap | None = field(default=None, compare=False)
     threshold: Threshold | None = None
+    intervals: Intervals | None = field(default=None, hash=False)
+    exponents: Mapping[int, float] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         check_t_norm(self.t_norm)
@@ -92,6 +100,15 @@ class KnowledgeBase:
                 )
         if self.threshold and not (self.risk and self.threshold.class_index in range(count)):
             raise ValueError("A threshold needs risks and a known class.")
+        if self.intervals and self.log_odds:
+            raise ValueError(
+                "Intervals are kept for rules that vote, such as ChiClassifier's, but these rules "
+                "add log-odds."
+            )
+        if not all(0 < exponent < np.inf for exponent in self.exponents.values()):
+            raise ValueError("An exponent must be finite and above 0.")
+        if self.exponents and self.risk and not self.intervals:
+            raise ValueError("A classifier with exponents needs both bounds of its intervals.")
 
     @property
     def n_rules(self) -> int:
@@ -114,7 +131,25 @@ class KnowledgeBase:
     @cached_property
     def aggregation(self) -> Reasoning:
         """The object that `reasoning` stands for."""
-        return as_reasoning(self.reasoning)
+        reasoning = as_reasoning(self.reasoning)
+        return BoundByBound(reasoning) if self.intervals else reasoning
+
+    @cached_property
+    def bounds(self) -> tuple["KnowledgeBase", ...]:
+        """The same rules under their lower and their upper bounds; without `intervals`, these."""
+        if not (intervals := self.intervals):
+            return (self,)
+        return tuple(
+            replace(
+                self,
+                rules=tuple(r._replace(weight=intervals.weight(r)[side]) for r in self.rules),
+                curves={condition: pair[side] for condition, pair in intervals.curves.items()},
+                intervals=None,
+                risk=None,
+                threshold=None,
+            )
+            for side in (0, 1)
+        )
 
     @property
     def scale(self) -> Votes:
@@ -163,7 +198,9 @@ class KnowledgeBase:
             return condition.feature, condition.membership(partition, tuned)
         scale = curve_scale(condition.membership(partition, tuned=False), partition.peaks)[0]
         move = condition.move(partition) if tuned else 0.0
-        return condition.feature, Tabulated(tuple(scale), self.curves[condition]).shifted(move)
+        table, exponent = (tuple(scale), self.curves[condition]), self.exponents.get(condition[0])
+        shape = Powered(*table, exponent) if exponent else Tabulated(*table)
+        return condition.feature, shape.shifted(move)
 
     def with_rules(self, rules: Iterable[Rule | str]) -> "KnowledgeBase":
         """Return a copy with these rules, given as objects or in words."""
@@ -197,10 +234,14 @@ class KnowledgeBase:
 
     def memberships(self, values: np.ndarray) -> np.ndarray:
         """Return each row's degree in each of `conditions`: conditions × rows."""
+        if self.intervals:
+            return np.mean([bound.memberships(values) for bound in self.bounds], axis=0)
         return self.engine.degrees(values)
 
     def firing(self, values: np.ndarray) -> np.ndarray:
         """Return how strongly each rule fires on each row: rules × rows."""
+        if self.intervals:
+            return np.mean([bound.firing(values) for bound in self.bounds], axis=0)
         firing = self.engine.firing(values)
         return np.exp(firing) if self.engine.logarithmic else firing
 
@@ -269,8 +310,27 @@ class KnowledgeBase:
     def _voting(self) -> tuple[np.ndarray, int, np.ndarray, Reasoning]:
         return self.consequents, len(self.classes), self.weights, self.aggregation
 
+    def totals(self, values: np.ndarray, weights: Sequence[np.ndarray]) -> np.ndarray:
+        """Return classes × rows as `engine` stores scores, given weights for each of `bounds`."""
+        totals = [
+            b.engine.scores(values, b.consequents, len(b.classes), own, b.aggregation)
+            for b, own in zip(self.bounds, weights, strict=True)
+        ]
+        if not self.intervals:
+            return totals[0]
+        are_logarithms = [bound.engine.logarithmic for bound in self.bounds]
+        if not (any(are_logarithms) or self.engine.logarithmic):
+            return ordered_midpoints(*totals)
+        with np.errstate(divide="ignore"):
+            logs = [
+                t if known else np.log(t) for t, known in zip(totals, are_logarithms, strict=True)
+            ]
+            shift = np.nan_to_num(np.max(logs, axis=(0, 1)), neginf=0)
+            midpoints = np.log(ordered_midpoints(*np.exp(logs - shift))) + shift
+        return midpoints if self.engine.logarithmic else np.exp(midpoints)
+
     def _totals(self, values: np.ndarray) -> np.ndarray:
-        return self.engine.scores(values, *self._voting)
+        return self.totals(values, [bound.weights for bound in self.bounds])
 
     def _as_probabilities(self, totals: np.ndarray) -> np.ndarray:
         return self.scale.probabilities(totals, self.baseline, self.engine.logarithmic)

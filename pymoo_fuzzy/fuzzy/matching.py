@@ -12,8 +12,10 @@ from pymoo_fuzzy.fuzzy.interval_sets import Interval, IntervalSet, tizhoosh
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.memberships.tabulated import Curve, curve_scale
 from pymoo_fuzzy.fuzzy.partitions import MAX_WIDTH
+from pymoo_fuzzy.fuzzy.reasonings.intervals import Intervals
 from pymoo_fuzzy.fuzzy.sets import FuzzySet, gaussian, singleton
 from pymoo_fuzzy.fuzzy.similarity import MEASURES
+from pymoo_fuzzy.fuzzy.weights import gather_evidence
 
 Measure = Callable[[IntervalSet, IntervalSet], Any]
 
@@ -48,6 +50,8 @@ class IntervalMatching:
     construction : {"stretch", "tizhoosh"}
         How a label μ becomes an interval: with slopes 1 + `width` times as long for its upper
         bound, or as [μ^α, μ^(1/α)] with α = 1 + 2 × `width`.
+    keep_intervals : bool
+        Whether both bounds of a match are kept until the decision, or only their midpoint.
     """
 
     similarity: str | Measure | None = None
@@ -55,6 +59,7 @@ class IntervalMatching:
     spread: float = 0.15
     width: float = 0.5
     construction: str = "stretch"
+    keep_intervals: bool = False
 
     def __post_init__(self) -> None:
         if self.similarity is not None and not callable(self.similarity):
@@ -63,6 +68,8 @@ class IntervalMatching:
         check_option("construction", self.construction, CONSTRUCTIONS)
         check_number("spread", self.spread, 0.001, 10)
         check_number("width", self.width, 0, MAX_WIDTH)
+        if self.keep_intervals not in (True, False):
+            raise ValueError(f"keep_intervals must be True or False; got {self.keep_intervals!r}.")
         if self.similarity is None and self.inputs != "singleton":
             raise ValueError(f"inputs={self.inputs!r} needs a similarity measure.")
 
@@ -82,7 +89,7 @@ class IntervalMatching:
     def tabulate(self, knowledge_base: KnowledgeBase) -> KnowledgeBase:
         """Return the knowledge base with curves for the widths that its partitions hold."""
         # A user's function may change between calls, so its tables last for this one only.
-        curve = cache(_curve) if callable(self.similarity) else _cached_curve
+        curve = cache(_curves) if callable(self.similarity) else _cached_curves
         shapes = {}
         for condition in {c for rule in knowledge_base.rules for c in rule.conditions}:
             partition = knowledge_base.partitions[condition.feature]
@@ -90,8 +97,26 @@ class IntervalMatching:
                 knots, core = curve_scale(condition.membership(partition, False), partition.peaks)
                 width = partition.widths[condition.anchor(partition)] if partition.peaks else 0.0
                 shapes[condition] = len(knots), core, width
-        curves = {condition: curve(self, *shape) for condition, shape in shapes.items()}
-        return replace(knowledge_base, curves=curves)
+        tables = {condition: curve(self, *shape) for condition, shape in shapes.items()}
+        midpoints = {condition: table[0] for condition, table in tables.items()}
+        bounds = {condition: table[1:] for condition, table in tables.items()}
+        intervals = replace(knowledge_base.intervals or Intervals(), curves=bounds)
+        if self.keep_intervals:
+            return replace(knowledge_base, curves=midpoints, intervals=intervals)
+        return replace(knowledge_base, curves=midpoints, intervals=None, exponents={})
+
+
+def with_interval_weights(
+    base: KnowledgeBase, values: np.ndarray, y: np.ndarray, weights: np.ndarray
+) -> KnowledgeBase:
+    """Weigh each rule by the sorted pair of its confidences under the two bounds, on these rows."""
+    own = base.consequents, np.arange(base.n_rules)
+    confidences = [gather_evidence(bound, values, y, weights).shares[own] for bound in base.bounds]
+    # As they are printed.
+    pairs = list(map(tuple, np.sort(confidences, axis=0).round(4).T.tolist()))
+    weighed = base.with_weights(np.array([sum(pair) / 2 for pair in pairs]), base.baseline)
+    bounds = dict(zip(weighed.rules, pairs, strict=True))
+    return replace(weighed, intervals=replace(base.intervals or Intervals(), weights=bounds))
 
 
 def label_bounds(
@@ -106,26 +131,30 @@ def label_bounds(
     return degrees, np.maximum(1 - distance / (1 + width), 0)
 
 
-def _curve(
+def _curves(
     matching: IntervalMatching, n_labels: int, labels: tuple[int, ...], width: float
-) -> Curve:
+) -> tuple[Curve, Curve, Curve]:
+    """Return the midpoints of the matches, and then their lower and upper bounds."""
     # A power of two, so that each peak, and each corner at a step of width, is on the grid.
     steps = max(2 ** (_GRID_STEPS // n_labels).bit_length(), round(1 / WIDTH_STEP))
     positions = np.arange((n_labels - 1) * steps + 1) / steps
     grid = positions / positions[-1]
     lower, upper = label_bounds(positions, labels, width, matching.construction)
-    if matching.similarity is None:
-        degrees = (lower + upper) / 2
-    else:
+    if matching.similarity is not None:
         measure = MEASURES.get(matching.similarity, matching.similarity)  # type: ignore[arg-type]
         result = measure(_input_sets(matching, grid), IntervalSet(grid, lower, upper))
-        degrees = np.asarray(result.midpoint if isinstance(result, Interval) else result, float)
-        if degrees.shape != grid.shape or not (np.abs(degrees - 0.5) <= 0.5 + 1e-9).all():
+        pair = np.array(result if isinstance(result, Interval) else (result, result), float)
+        if pair.shape != (2, len(grid)) or not (np.abs(pair - 0.5) <= 0.5 + 1e-9).all():
             raise ValueError("A similarity must give one number from 0 to 1 for each input set.")
+        lower, upper = np.sort(pair, axis=0)
+    return _curve((lower + upper) / 2), _curve(lower), _curve(upper)
+
+
+def _curve(degrees: np.ndarray) -> Curve:
     return tuple(np.where(degrees < _NEGLIGIBLE, 0, np.minimum(degrees, 1)).tolist())
 
 
-_cached_curve = lru_cache(maxsize=1024)(_curve)
+_cached_curves = lru_cache(maxsize=1024)(_curves)
 
 
 def _input_sets(matching: IntervalMatching, grid: np.ndarray) -> IntervalSet:

@@ -10,7 +10,7 @@ from pymoo_fuzzy.fuzzy.decisions import RiskMap, Threshold
 from pymoo_fuzzy.fuzzy.firing import T_NORMS
 from pymoo_fuzzy.fuzzy.memberships import Trapezoidal
 from pymoo_fuzzy.fuzzy.parsing import NUMBER, parse_number
-from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition
+from pymoo_fuzzy.fuzzy.rules import AnyCondition, Condition, Rule
 
 if TYPE_CHECKING:
     from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
@@ -23,6 +23,10 @@ _ZERO_OR_ONE = {"0": Trapezoidal(full_to=0, ends=1), "1": Trapezoidal(starts=0, 
 
 RAMPS = "(a to b) means: not at all at a, fully at b, and in proportion in between."
 INTERVALS = "Matching is interval-valued, so these are the shapes before widening."
+_BOUNDS = (
+    "Degrees, firings, weights and scores are intervals, worked out bound by bound. A class's "
+    "votes are the midpoint of its score, and of two equal ones the narrower wins."
+)
 _RISKS = "Risks are the softmax of "
 _DEFAULT_RISKS = "But with the votes of no rule, risks are in the ratio of "
 MEANS = "For a gap or an unknown category, conditions hold to their usual degrees: "
@@ -32,11 +36,23 @@ def model_text(base: "KnowledgeBase") -> str:
     """Return the rules, and all else that a reader needs to work out a row's class and risks."""
     rules = [
         f"R{number}: IF {base.antecedent(rule)} THEN {name_text(base.target)} is "
-        f"{name_text(base.classes[rule.consequent])} (weight {rule.weight:.4g})"
+        f"{name_text(base.classes[rule.consequent])} (weight {weight_text(base, rule)})"
         for number, rule in enumerate(base.rules, 1)
     ]
     notes = list_lines(base), _label_lines(base), reasoning_lines(base), unknown_lines(base)
     return "\n".join(chain(rules, *notes))
+
+
+def interval_text(lower: float, upper: float, style: str = ".4g") -> str:
+    """Return an interval such as "[0.25, 0.5]"."""
+    return f"[{lower:{style}}, {upper:{style}}]"
+
+
+def weight_text(base: "KnowledgeBase", rule: Rule, style: str = ".4g") -> str:
+    """Return a rule's weight, or its bounds if they are kept."""
+    if base.intervals:
+        return interval_text(*base.intervals.weight(rule), style)
+    return format(rule.weight, style)
 
 
 def category_lists(base: "KnowledgeBase") -> dict[AnyCondition, tuple[int, tuple[int, ...]]]:
@@ -100,6 +116,11 @@ def reasoning_lines(base: "KnowledgeBase") -> list[str]:
         lines = [f"{scores}, starting from {starts}.", f"{default}."]
     else:
         lines = [f"{scores}.", f"{default}, and the votes are {starts}."]
+    if base.intervals:
+        lines.append(_BOUNDS)
+    if base.exponents:
+        powers = (f"{name_text(base.feature_names[f])}: {e:.4g}" for f, e in base.exponents.items())
+        lines.append(f"Each feature's degrees are raised to a power: {', '.join(powers)}.")
     if base.risk:
         source = base.scale.risk_input_name
         terms = (
@@ -161,6 +182,9 @@ def rule_lines(text: str) -> list[str]:
 def parse_model(text: str, like: "KnowledgeBase") -> "KnowledgeBase":
     """Return the knowledge base that was printed, on the features and classes of `like`."""
     lines = [line.strip() for line in text.splitlines()]
+    if _BOUNDS in lines:
+        raise ValueError("The text does not hold the bounds of its labels; use a model file.")
+    like = replace(like.with_risk(None), intervals=None, exponents={})
     footer = "\n".join(line for line in lines if not _RULE_LINE.match(line))
     names = [re.escape(name_text(label)) for label in like.classes]
 

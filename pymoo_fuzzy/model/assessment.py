@@ -74,7 +74,7 @@ def balanced_accuracy(predicted: np.ndarray, rows: TrainingSet) -> float:
 def _evidence_of_each(front: Sequence[KnowledgeBase], real: TrainingSet) -> list[Evidence]:
     """Fire each antecedent once, if the classifiers differ only in their rules."""
     last = front[-1]
-    if len(front) == 1 or any(base.partitions != last.partitions for base in front):
+    if len(front) == 1 or any(b.partitions != last.partitions or b.exponents for b in front):
         return [gather_evidence(base, real.values, real.y, real.counts) for base in front]
     antecedents = dict.fromkeys(rule.conditions for base in front for rule in base.rules)
     places = {antecedent: place for place, antecedent in enumerate(antecedents)}

@@ -17,12 +17,12 @@ def held_out_votes(base: KnowledgeBase, rows: TrainingSet) -> np.ndarray:
     penalised = base.weights.clip(1e-12, 1)
     support, dissent = (1 + penalised) * (1 - own), (1 - penalised) * (1 - others)
     remaining = (support - dissent).clip(0) / (support + dissent).clip(1e-300)
-    weights = np.where(_made_by(base, rows, folds, own), 0, base.weights * remaining / penalised)
+    remaining[_made_by(base, rows, folds, own)] = 0
 
     votes = np.empty((len(base.classes), len(folds)))
     for fold in range(_FOLDS):
-        rules, part = (base.consequents, len(base.classes), weights[fold]), folds == fold
-        votes[:, part] = base.engine.scores(rows.values[part], *rules, base.aggregation)
+        weights = [bound.weights * remaining[fold] / penalised for bound in base.bounds]
+        votes[:, folds == fold] = base.totals(rows.values[folds == fold], weights)
     return base.scale.probabilities(votes, base.baseline, base.engine.logarithmic).T
 
 

@@ -99,6 +99,8 @@ def _from_version_2(document: dict[str, Any]) -> dict[str, Any]:
         tuned = list(map(feature, part["tuned_features"]))
         return part | {
             "risk_defaults": [],
+            "weight_bounds": None,
+            "exponents": {},
             "reasoning": document["reasoning"],
             "tuned_features": tuned,
         }
@@ -112,6 +114,7 @@ def _from_version_2(document: dict[str, Any]) -> dict[str, Any]:
         "profiles": [{**profile, "values": []} for profile in document["profiles"]],
         "estimator": _without_old_settings(document["estimator"]),
         "one_hot": [],
+        "curve_bounds": [],
     }
 
 

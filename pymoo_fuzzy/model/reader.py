@@ -14,6 +14,7 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.memberships import SHAPES
 from pymoo_fuzzy.fuzzy.partitions import CategoricalPartition, NumericPartition, Partition
 from pymoo_fuzzy.fuzzy.reasonings import REASONINGS
+from pymoo_fuzzy.fuzzy.reasonings.intervals import Intervals
 from pymoo_fuzzy.fuzzy.rules import (
     AnyCondition,
     Condition,
@@ -104,16 +105,32 @@ class Reader:
                 tuple(defaults.tolist()),
             ),
             threshold=threshold,
+            intervals=self.intervals(part, rules),
+            exponents={self.places[name]: float(e) for name, e in part["exponents"].items()},
         )
-        _ = base.engine  # compiling checks the curves
+        _ = [each.engine for each in (base, *base.bounds)]  # compiling checks the curves
         # A reasoning may have numbers for each class, which only a vote of each shows to be there.
-        base.aggregation.class_scores(np.ones((count, 1)), np.arange(count), count)
+        base.bounds[0].aggregation.class_scores(np.ones((count, 1)), np.arange(count), count)
         sizes, rows = (_numbers(self.document, n, count) for n in ("class_sizes", "class_rows"))
         require(min(*sizes, *rows) > 0, "class_sizes and class_rows must be above 0")
         columns = {name: [entry[name] for entry in entries] for name in ("shares", "coverage")}
         shares = _numbers(columns, "shares", len(rules), count) if rules else np.zeros((0, count))
         evidence = Evidence(shares.T, _numbers(columns, "coverage", len(rules)))
         return Assessment(base, sizes, rows, evidence, float(_numbers(part, "balanced_accuracy")))
+
+    def intervals(self, part: dict[str, Any], rules: Sequence[Rule]) -> Intervals | None:
+        if part["weight_bounds"] is None:
+            return None
+        entries = self.document["curve_bounds"]
+        require(len(entries) == len(self.document["curves"]), "each curve needs its bounds")
+        require(len(part["weight_bounds"]) == len(rules), "each rule needs its weight_bounds")
+        return Intervals(
+            {
+                self.condition(e["condition"]): (tuple(e["lower"]), tuple(e["upper"]))
+                for e in entries
+            },
+            dict(zip(rules, map(tuple, part["weight_bounds"]), strict=True)),
+        )
 
     def feature(self, kind: str, shapes: Sequence[Any] = (), **fields: Any) -> Partition:
         if kind == "numeric":

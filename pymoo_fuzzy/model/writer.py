@@ -36,6 +36,9 @@ class Writer:
         fitted, base = self.fitted, self.fitted.model.knowledge_base
         kind = fitted.classes.dtype
         others = fitted.models[: fitted.point] + fitted.models[fitted.point + 1 :]
+        bases = [model.knowledge_base for model in fitted.models]
+        curves = {c: b.curves[c] for b in bases for c in b.conditions if c in b.curves}
+        bounds = {c: pair for b in bases if b.intervals for c, pair in b.intervals.curves.items()}
         if callable(base.t_norm):
             raise ValueError(_CODE.format(f"the t-norm {function_name(base.t_norm)}"))
         return {
@@ -59,9 +62,13 @@ class Writer:
                 for group in self.one_hot
             ],
             "curves": [
-                {"condition": self.condition(condition), "degrees": base.curves[condition]}
-                for condition in base.conditions
-                if condition in base.curves
+                {"condition": self.condition(condition), "degrees": curve}
+                for condition, curve in curves.items()
+            ],
+            "curve_bounds": [
+                {"condition": self.condition(condition), "lower": lower, "upper": upper}
+                for condition, (lower, upper) in bounds.items()
+                if condition in curves
             ],
             "from_frame": fitted.from_frame,
             "has_names": fitted.has_names,
@@ -77,6 +84,7 @@ class Writer:
         base, evidence = model.knowledge_base, model.evidence
         written = {condition: self.condition(condition) for condition in base.conditions}
         rows = zip(base.rules, evidence.coverage.tolist(), evidence.shares.T.tolist(), strict=True)
+        reasoning = base.bounds[0].aggregation
         slopes, intercepts, defaults = base.risk or ((), (), ())
         return {
             "rules": [
@@ -89,10 +97,12 @@ class Writer:
                 }
                 for rule, coverage, shares in rows
             ],
+            "weight_bounds": base.intervals and list(map(base.intervals.weight, base.rules)),
+            "exponents": {self.partitions[f].name: e for f, e in base.exponents.items()},
             "baseline": base.baseline,
             "reasoning": base.reasoning
             if isinstance(base.reasoning, str)
-            else _registered(base.aggregation, REASONINGS, f"the reasoning {base.aggregation!r}"),
+            else _registered(reasoning, REASONINGS, f"the reasoning {reasoning!r}"),
             "means": [
                 {"condition": words, "mean": base.means[condition]}
                 for condition, words in written.items()

@@ -11,6 +11,7 @@ from pymoo_fuzzy.data.unknown import NO_RULE_FIRED
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.partitions import Partition
 from pymoo_fuzzy.fuzzy.reasonings import Additive
+from pymoo_fuzzy.fuzzy.wording import interval_text
 
 if TYPE_CHECKING:
     from pymoo_fuzzy.estimators.explanation import Explanation
@@ -32,12 +33,17 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
     """Yield the words for each row, given its encoded values and its used features' shares."""
     base, target = why.knowledge_base, name_text(why.knowledge_base.target)
     probabilities, risks = why.probabilities.to_numpy(), why.risks.to_numpy()
-    fired = why.rules.loc[why.rules["contribution"] > 0, ["row", "rule", "firing"]].to_numpy()
-    starts = fired[:, 0].searchsorted(np.arange(len(values) + 1))
+    fired = why.rules[why.rules["contribution"] > 0]
+    starts = fired["row"].searchsorted(np.arange(len(values) + 1))
     words = [shorten(text, _MAX_CONDITION_LETTERS, placeholder=" ...") for text in why.memberships]
     has_fired = np.bincount(why.rules["row"], minlength=len(values)) > 0
-    verb = "adds {:.3g} to" if base.aggregation.collect == Additive.collect else "votes {:.3g} for"
-    degrees = why.memberships.to_numpy()
+    adds_up = base.bounds[0].aggregation.collect == Additive.collect
+    verb = "adds {} to" if adds_up else "votes {} for"
+    # The first axis has two bounds, or else one plain number.
+    degrees = np.array([bound.memberships(values) for bound in base.bounds])
+    sides = ("_lower", "_upper") if base.intervals else ("",)
+    votes = np.array([fired[f"firing{side}"] * fired[f"weight{side}"] for side in sides])
+    numbers = fired["rule"].tolist()
     term_of = {condition: term for term, condition in enumerate(base.conditions)}
     columns = why.rivals, why.margins, why.average_margins, why.notes, why.predictions
     for row, (name, rival, margin, average, note, predicted) in enumerate(
@@ -46,21 +52,38 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
         lines = _reason_lines(base, values[row], shares[:, row], class_text(predicted))
         lines += note_lines(note)
         lines.append(margin_line(base, predicted, rival, margin, average))
+        if base.intervals:
+            lines.append(_bounds_line(why, row, predicted, rival))
         lines += decision_lines(base, probabilities[row], risks[row])
-        own = fired[starts[row] : starts[row + 1]]
-        for _, number, firing in own[:_MAX_RULES].tolist():
-            rule = base.rules[int(number) - 1]
+        own = range(starts[row], starts[row + 1])
+        for place in own[:_MAX_RULES]:
+            number = numbers[place]
+            rule = base.rules[number - 1]
             terms = [term_of[condition] for condition in rule.conditions[:_MAX_CONDITIONS]]
-            parts = [f"{words[term]} [{degrees[row, term]:.3g}]" for term in terms]
+            parts = [f"{words[term]} [{_figures(degrees[:, term, row])}]" for term in terms]
             if hidden := len(rule.conditions) - len(terms):
                 parts.append(counted(hidden, "more condition"))
-            vote, owner = verb.format(firing * rule.weight), base.classes[rule.consequent]
-            lines.append(f"R{number:.0f} {vote} {class_text(owner)}: {' AND '.join(parts)}")
+            figures, owner = _figures(votes[:, place]), base.classes[rule.consequent]
+            vote = verb.format(f"[{figures}]" if base.intervals else figures)
+            lines.append(f"R{number} {vote} {class_text(owner)}: {' AND '.join(parts)}")
         if len(own) > _MAX_RULES:
             lines.append(f"... and {counted(len(own) - _MAX_RULES, 'weaker rule')}.")
         if not len(own):
             lines.append(_NO_SCORE if has_fired[row] else NO_RULE)
         yield "\n  ".join([f"Row {name_text(name)}: {target} is {name_text(predicted)}", *lines])
+
+
+def _figures(numbers: np.ndarray) -> str:
+    return ", ".join(f"{number:.3g}" for number in numbers)
+
+
+def _bounds_line(why: "Explanation", row: int, *classes: object) -> str:
+    bounds = why.score_bounds.iloc[row]
+    scores = (
+        f"{interval_text(bounds['lower', k], bounds['upper', k])} for {class_text(k)}"
+        for k in classes
+    )
+    return f"Scores: {', '.join(scores)}. The larger midpoint leads, or else the narrower."
 
 
 def unprinted_rows(n_rows: int) -> list[str]:

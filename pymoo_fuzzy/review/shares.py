@@ -22,6 +22,8 @@ _MAX_COALITION_FEATURES, _N_ORDERS = 8, 16
 
 def feature_shares(base: KnowledgeBase) -> "Shares":
     """Return the quickest way to share out these rules' scores."""
+    if base.intervals:
+        return IntervalShares(base)
     has_closed_form = base.aggregation.collect is not None and not callable(base.t_norm)
     return FeatureShares(base) if has_closed_form else Shares(base)
 
@@ -73,6 +75,18 @@ class Shares:
                 steps = [margins(turns < n_done) for n_done in range(count + 1)]
                 shares += np.diff(steps, axis=0)[turns] / _N_ORDERS
         return shares
+
+
+class IntervalShares(Shares):
+    """Shapley values are linear, so those of a midpoint are the mean of each bound's."""
+
+    def __init__(self, base: KnowledgeBase) -> None:
+        self._bounds = lower, upper = list(map(feature_shares, base.bounds))
+        self.average_scores = (lower.average_scores + upper.average_scores) / 2
+        self.caveat = upper.caveat
+
+    def of(self, values: np.ndarray, classes: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+        return np.mean([bound.of(values, classes, rivals) for bound in self._bounds], axis=0)
 
 
 class FeatureShares(Shares):
