@@ -199,7 +199,8 @@ class CandidateTable(TermTable):
         if len(self._antecedents) * len(rows.y) > MAX_TABULATED_DEGREES:
             raise ValueError(
                 f"{len(self._antecedents):,} conditions and their shifts on {len(rows.y):,} rows "
-                f"exceed {MAX_TABULATED_DEGREES:,} degrees. Use fewer features or no shifts."
+                f"exceed {MAX_TABULATED_DEGREES:,} degrees. Use fewer features, or neither "
+                "shifts nor keep_intervals."
             )
         filled = map(rows.with_means, sources) if rows.has_unknown else sources
         self._degrees = np.concatenate([base.firing(rows.values) for base in filled], dtype="f")
