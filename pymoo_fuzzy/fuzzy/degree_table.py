@@ -1,6 +1,6 @@
 """Conditions × rows: the degrees that every search, tuner and prediction reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
@@ -103,20 +103,23 @@ class DegreeTable:
     def __init__(self, values: np.ndarray, means_of: Callable[[list[Key]], np.ndarray]) -> None:
         self._values, self._means_of = values, means_of
         self._places: dict[Key, int] = {}
+        self._n_clearings = 0
         self.degrees = np.empty((0, len(values)), np.float32)
 
-    def places(self, keys: Sequence[Key]) -> list[int]:
-        """Return each condition's row in `degrees`. Earlier answers may no longer hold."""
+    def make_room(self) -> Hashable:
+        """Forget all conditions if they are too many. Places hold while the result is the same."""
         if len(self._places) * len(self._values) > MAX_TABULATED_DEGREES:
-            self._places = {}
+            self._places, self._n_clearings = {}, self._n_clearings + 1
+        return self, self._n_clearings
+
+    def places(self, keys: Sequence[Key]) -> list[int]:
+        """Return each condition's row in `degrees`."""
+        self.make_room()
         places = list(map(self._places.get, keys))
-        if None in places:
-            new = dict.fromkeys(
-                key for key, place in zip(keys, places, strict=True) if place is None
-            )
-            self._add(list(new))
-            return [self._places[key] for key in keys]
-        return places  # type: ignore[return-value]
+        if None not in places:
+            return places  # type: ignore[return-value]
+        self._add([key for key in dict.fromkeys(keys) if key not in self._places])
+        return [self._places[key] for key in keys]
 
     def _add(self, keys: list[Key]) -> None:
         start, stop = len(self._places), len(self._places) + len(keys)

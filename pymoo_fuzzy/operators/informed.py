@@ -108,7 +108,7 @@ def _first_terms(
     if not base.rules or rng.random() < 0.5:
         return ()
     term = vocabulary.term_of(base.conditions[rng.integers(len(base.conditions))])
-    opposite = vocabulary.opposite(term)
+    opposite = int(vocabulary.opposites[term])
     return (opposite if opposite >= 0 and rng.random() < 0.5 else term,)
 
 

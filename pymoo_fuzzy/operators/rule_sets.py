@@ -12,6 +12,8 @@ from pymoo_fuzzy.operators.contract import EvolvesRuleSet
 
 # How often a mutation is of each kind.
 _CHANGES = {"step": 0.25, "redraw": 0.25, "shorten": 0.1, "new rule": 0.3, "drop rule": 0.1}
+# How far a condition may step among those of its feature.
+_STEPS = np.array([-2, -1, 1, 2])
 # The share of children whose baseline moves in place of a rule, and the spread of a move.
 _OFFSET_RATE, _OFFSET_STEP = 0.3, 0.25
 # Of so many conditions that are drawn, a rule takes the one that its row meets best.
@@ -70,7 +72,7 @@ class RuleSetCrossover(Crossover):
         if problem.n_class_genes:
             classes = np.hstack([further[:n_matings, :n_places], further[n_matings:, :n_places]])
             further[:, :n_places] = np.take_along_axis(np.vstack([classes, classes]), dealt, axis=1)
-        children = np.take_along_axis(pooled, dealt[:, :, None], axis=1)
+        children = pooled[np.arange(len(pooled))[:, None], dealt]
         return problem.encode(children, further).reshape(X.shape)
 
 
@@ -133,11 +135,9 @@ def _rules_from_rows(
         return np.full((len(rows), problem.max_conditions), -1)
     classes, shape = problem.rows.y[rows], (problem.max_conditions, _TRIES)
     drawn = np.empty((len(rows), *shape), np.int64)
-    for k in np.unique(classes):
-        size = np.count_nonzero(classes == k), *shape
-        drawn[classes == k] = rng.choice(
-            len(problem.conditions), size, p=problem.condition_shares[k]
-        )
+    for k, shares in enumerate(problem.condition_shares):
+        if count := np.count_nonzero(classes == k):
+            drawn[classes == k] = rng.choice(len(shares), (count, *shape), p=shares)
     best = problem.conditions.degrees_at(drawn, rows[:, None, None]).argmax(axis=2)
     terms = np.take_along_axis(drawn, best[:, :, None], axis=2)[:, :, 0]
     lengths = rng.integers(1, problem.max_conditions + 1, len(rows))
@@ -153,9 +153,13 @@ def _changed(
     new = _rules_from_rows(problem, _draw_rows(problem, len(rules), rng), rng)
     used = _shuffled_first(rules >= 0, rng)[:, 0]
     old = rules[each, used]
-    neighbours = np.clip(old + rng.choice([-2, -1, 1, 2], len(rules)), -1, len(features) - 2)
+    neighbours = (old + _STEPS[rng.integers(len(_STEPS), size=len(rules))]).clip(
+        -1, len(features) - 2
+    )
     neighbours = np.where(features[neighbours] == features[old], neighbours, old)
-    rules[each, used] = np.select([changes == "step", changes == "shorten"], [neighbours, -1], old)
+    rules[each, used] = np.where(
+        changes == "step", neighbours, np.where(changes == "shorten", -1, old)
+    )
     redrawn = np.flatnonzero(changes == "redraw")
     rules[redrawn, rng.integers(problem.max_conditions, size=len(redrawn))] = new[redrawn, 0]
     rules[changes == "new rule"] = new[changes == "new rule"]

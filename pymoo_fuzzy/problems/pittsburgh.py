@@ -12,6 +12,7 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import AnyCondition
+from pymoo_fuzzy.genes._tidy_kernel import tidy_rules
 from pymoo_fuzzy.genes.terms import RuleArrays, VocabularyTable
 from pymoo_fuzzy.limits import MAX_RULES_IN_A_SET
 from pymoo_fuzzy.objectives import Objective
@@ -161,27 +162,17 @@ class PittsburghProblem(RuleSetProblem):
         """
         X, n_genes = self._bounded(X), self.max_rules * self.max_conditions
         terms = np.rint(X[:, :n_genes]).astype(np.int64)
-        terms = _padded_last(terms.reshape(len(X), self.max_rules, self.max_conditions))
-        features = self.table.features[terms, 0]
-        terms[:, :, 1:][features[:, :, 1:] == features[:, :, :-1]] = -1
-        terms = _padded_last(terms)
-        same = np.ones((len(X), self.max_rules, self.max_rules), bool)
-        for column in self._up_to_opposites(terms).transpose(2, 0, 1):
-            same &= column[:, :, None] == column[:, None, :]
-        if self.n_class_genes:
-            classes = np.rint(X[:, n_genes : n_genes + self.n_class_genes]).clip(-1)
-            same &= classes[:, :, None] == classes[:, None, :]
-        terms[same.argmax(axis=2) < np.arange(self.max_rules)] = -1
+        terms = terms.reshape(len(X), self.max_rules, self.max_conditions)
+        classes = np.full(terms.shape[:2], -1)
+        classes[:, : self.n_class_genes] = np.rint(X[:, n_genes:][:, : self.n_class_genes]).clip(-1)
+        tidy_rules(terms, classes, self.conditions.genes, self._twins)
         return terms, X[:, n_genes:]
 
-    def _up_to_opposites(self, terms: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _twins(self) -> np.ndarray:
         """Between two classes, a single condition and its opposite make the same rule."""
-        if not (self.table.log_odds and len(self.rows.classes) == 2):
-            return terms
-        terms, is_single = terms.copy(), (terms >= 0).sum(axis=2) == 1
-        singles = terms[is_single, 0].tolist()
-        terms[is_single, 0] = [max(term, self.conditions.opposite(term)) for term in singles]
-        return terms
+        mirrors = self.table.log_odds and len(self.rows.classes) == 2
+        return self.conditions.opposites if mirrors else np.full(len(self.conditions), -1)
 
     def encode(self, terms: np.ndarray, further: np.ndarray) -> np.ndarray:
         """Return the solutions that `decode` takes apart."""
@@ -223,10 +214,3 @@ def _antecedents(start: KnowledgeBase, data: TrainingSet) -> list[list[AnyCondit
     check_encoding(start, data)
     rules = sorted(start.rules, key=lambda rule: -rule.weight)
     return [[c for c in rule.conditions if c.feature not in data.excluded] for rule in rules]
-
-
-def _padded_last(terms: np.ndarray) -> np.ndarray:
-    """Sort each rule's terms, with -1 for each negative one at the end."""
-    beyond = np.iinfo(np.int64).max
-    terms = np.sort(np.where(terms < 0, beyond, terms), axis=2)
-    return np.where(terms == beyond, -1, terms)

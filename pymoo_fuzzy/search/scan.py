@@ -48,7 +48,7 @@ def _proposals_of_class(step: Step, k: int) -> list[Move]:
         return [single]
     # A pair starts from the best condition, from its opposite, or from the latest one in use.
     in_use = [vocabulary.terms_of(rule)[-1] for rule in step.scores(k).rules[-1:]]
-    firsts = dict.fromkeys([best, vocabulary.opposite(best), *in_use])
+    firsts = dict.fromkeys([best, int(vocabulary.opposites[best]), *in_use])
     starts = [Move(0.0, (term,), k) for term in firsts if term >= 0]
     found = _extended(step, k, starts + parents)
     pair = _best_first([move for move in found if not move.replaced])[:1]

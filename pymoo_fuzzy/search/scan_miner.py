@@ -62,6 +62,8 @@ class ScanMiner:
         if last.step.mirrors:
             singles = [terms[0] for terms in map(vocabulary.terms_of, rules) if len(terms) == 1]
             # Of a condition and its opposite, which make the same rule, the earlier stays.
-            twins = [(t,) for at, t in enumerate(singles) if vocabulary.opposite(t) in singles[:at]]
+            twins = [
+                (t,) for at, t in enumerate(singles) if vocabulary.opposites[t] in singles[:at]
+            ]
             rules = {rule: None for rule in rules if vocabulary.terms_of(rule) not in twins}
         return data.with_means(frame.with_rules(rules)), spread_over(last, _N_STARTS)

@@ -148,7 +148,7 @@ class Step:
         taken = self.taken | {terms}
         if self.mirrors and len(terms) == 1 and terms[0] >= 0:
             # The opposite condition for the other class says the same, and only halves the ridge.
-            taken |= {(self.vocabulary.opposite(terms[0]),)} - {(-1,)}
+            taken |= {(int(self.vocabulary.opposites[terms[0]]),)} - {(-1,)}
         step = replace(
             self,
             learned=rows.with_means(learned) if rows.has_unknown else learned,

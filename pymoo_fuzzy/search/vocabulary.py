@@ -1,6 +1,6 @@
 """Every condition that rules may use, numbered, with its cost and its degrees at the knots."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 from math import isfinite, log
@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pymoo_fuzzy.data.training_set import TrainingSet
-from pymoo_fuzzy.fuzzy.degree_table import Key
 from pymoo_fuzzy.fuzzy.firing import TNorm, fire
 from pymoo_fuzzy.fuzzy.memberships.trapezoid import trapezoid_degrees
 from pymoo_fuzzy.fuzzy.rules import AnyCondition, Rule
@@ -18,6 +17,8 @@ from pymoo_fuzzy.search.terms import Terms, chosen_terms, feature_terms, no_term
 
 # How much of the choice of a feature counts in a condition's cost.
 _FEATURE_COST = 0.25
+# Degrees are compared to one part in so many: twice a prime, so that no round one is on an edge.
+_DEGREE_LEVELS = 2 * 1009
 
 
 class Tabulation(NamedTuple):
@@ -91,8 +92,7 @@ class Vocabulary(Sequence[AnyCondition]):
         self.costs[-1] = 0
         self._conditions: dict[int, AnyCondition] = {}
         self._terms: dict[AnyCondition, int] = {}
-        self._opposites: dict[int, int] = {}
-        self._keys: dict[int, Key] = {}
+        self._places: dict[Hashable, np.ndarray] = {}
 
     def __len__(self) -> int:
         return len(self.genes)
@@ -123,19 +123,21 @@ class Vocabulary(Sequence[AnyCondition]):
         """Return the rule of some terms, which -1 may pad."""
         return Rule(tuple(self[t] for t in sorted(terms) if t >= 0), int(consequent), weight)
 
-    def opposite(self, term: int) -> int:
-        """Return the term whose degree is 1 less this one's, or -1."""
-        if term not in self._opposites:
-            self._opposites[term] = self._find_opposite(term)
-        return self._opposites[term]
-
-    def _find_opposite(self, term: int) -> int:
-        gene, grid = self.genes[term], self.tabulation
-        first, stop = self.offsets[gene : gene + 2]
-        width, start = grid.spans[term, 1] - grid.spans[term, 0], grid.spans[first, 2]
-        table = grid.degrees[start : start + width * (stop - first)].reshape(-1, width)[:, :-1]
-        errors = np.abs(table + table[term - first] - 1).max(axis=1, initial=0)
-        return int(first + errors.argmin()) if errors.min() < 1e-4 else -1
+    @cached_property
+    def opposites(self) -> np.ndarray:
+        """For each term, the one whose degree is 1 less its own, or -1."""
+        if not len(self):
+            return np.empty(0, np.int64)
+        (first, stop, start), degrees = self.tabulation.spans.T, self.tabulation.degrees[:-1]
+        knots = np.arange(len(degrees)) + np.repeat(first - start, stop - first)
+        factors = np.random.default_rng(0).integers(2**62, size=stop[-1])
+        factors[stop - 1] = 0  # the knot of unknown values
+        # A hash of the degrees less ½, which has the other sign for the opposite.
+        levels = np.rint((degrees - 0.5) * _DEGREE_LEVELS).astype(np.int64)
+        hashes = np.add.reduceat(levels * factors[knots], start)
+        order = hashes.argsort(kind="stable")
+        found = order[hashes[order[:-1]].searchsorted(-hashes)]
+        return np.where((hashes[found] == -hashes) & (hashes != 0), found, -1)
 
     def outer_term(self, gene: int) -> int:
         """Return the term that most sharply marks off about a quarter of a feature's rows."""
@@ -149,14 +151,16 @@ class Vocabulary(Sequence[AnyCondition]):
 
     def places(self, terms: np.ndarray, rows: TrainingSet) -> np.ndarray:
         """Return where terms are in some rows' degree table. The padding -1 stays."""
-        distinct = sorted(set(terms.ravel().tolist()) - {-1})
-        for term in distinct:
-            if term not in self._keys:
-                condition = self[term]
-                partition = self.rows.partitions[condition.feature]
-                self._keys[term] = condition.feature, condition.membership(partition)
-        places = rows.degree_table.places([self._keys[term] for term in distinct])
-        return np.array([-1, *places])[np.searchsorted(distinct, terms, "right")]
+        table = rows.degree_table
+        contents = table.make_room()
+        if contents not in self._places:
+            self._places[contents] = np.full(len(self) + 1, -1)
+        places = self._places[contents]
+        if new := sorted(set(terms[places[terms] < 0].tolist()) - {-1}):
+            conditions = [self[term] for term in new]
+            keys = [(c.feature, c.membership(self.rows.partitions[c.feature])) for c in conditions]
+            places[new] = table.places(keys)
+        return places[terms]
 
     def firing(self, terms: np.ndarray, t_norm: TNorm = "product") -> np.ndarray:
         """Return rules × rows, for rows of terms that -1 pads. No term at all fires everywhere."""

@@ -107,7 +107,7 @@ def test_the_scan_promises_the_gain_that_the_rule_then_scores(every_kind):
 def test_a_terms_opposite_holds_wherever_it_does_not(every_kind):
     vocabulary = Vocabulary(every_kind, ranges=True, ramps=True)
     degrees, terms = plain_degrees(vocabulary), np.arange(len(vocabulary))
-    opposites = np.array(list(map(vocabulary.opposite, terms)))
+    opposites = vocabulary.opposites
     has_one = opposites >= 0
     assert 0.5 < has_one.mean() < 1
     np.testing.assert_allclose(degrees[terms[has_one]] + degrees[opposites[has_one]], 1)
