@@ -17,6 +17,8 @@ from pymoo_fuzzy.search.terms import Terms, chosen_terms, feature_terms, no_term
 
 # How much of the choice of a feature counts in a condition's cost.
 _FEATURE_COST = 0.25
+# Among more features than this most are noise, so the choice beyond them costs more.
+_WIDE, _WIDE_COST = 100, 3.0
 # Degrees are compared to one part in so many: twice a prime, so that no round one is on an edge.
 _DEGREE_LEVELS = 2 * 1009
 
@@ -89,6 +91,7 @@ class Vocabulary(Sequence[AnyCondition]):
         self.chance = np.concatenate([*(terms.costs for terms in self.by_gene), [0.0]])
         self.costs = self.chance + _FEATURE_COST * log(max(len(self.features), 1))
         self.costs *= rows.likelihood.cost_share
+        self.costs += _WIDE_COST * log(max(len(self.features) / _WIDE, 1))
         self.costs[-1] = 0
         self._conditions: dict[int, AnyCondition] = {}
         self._terms: dict[AnyCondition, int] = {}

@@ -176,3 +176,11 @@ def test_no_rule_is_said_again_as_its_opposite(kind):
     X = np.random.default_rng(0).normal(size=(5000, 3))
     firing = kind(random_state=0).fit(X, X[:, 0] > 2.33).knowledge_base_.firing(X)
     assert not [pair for pair in combinations(firing, 2) if np.allclose(sum(pair), 1)]
+
+
+def test_a_wide_table_gives_rules_on_the_few_features_that_count():
+    rng = np.random.default_rng(3)
+    X = rng.normal(size=(1500, 600))
+    y = X[:, :4].sum(axis=1) + rng.normal(0, 0.5, 1500) > 2
+    used = FuzzyRuleClassifier(random_state=0).fit(X, y).knowledge_base_.used_features
+    assert set(used) == {0, 1, 2, 3}
