@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc
 
+from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.data.association import chi_squared, class_table
 from pymoo_fuzzy.data.labels import Labels
 from pymoo_fuzzy.data.loss import Likelihood
@@ -222,6 +223,15 @@ class TrainingSet:
     ) -> np.ndarray:
         """Return rules × rows in single precision, for a knowledge base or some of its rules."""
         rules = knowledge_base.rules if rules is None else rules
+        if not self.is_own_sample:  # too many rows to keep their degrees
+            firing = np.empty((len(rules), len(self.y)), np.float32)
+            base = self.with_means(knowledge_base.with_rules(rules))
+
+            def fill(rows: slice) -> None:
+                firing[:, rows] = base.firing(self.values[rows])
+
+            parallel_map(fill, row_chunks(len(self.y)))
+            return firing
         keys = [knowledge_base.key(condition) for rule in rules for condition in rule.conditions]
         places = iter(self.degree_table.places(keys))
         terms = padded([[next(places) for _ in rule.conditions] for rule in rules])

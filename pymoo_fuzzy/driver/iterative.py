@@ -14,6 +14,7 @@ from pymoo_fuzzy.data.training_set import TrainingSet
 from pymoo_fuzzy.driver.learner import Learned, Learner, Preparation
 from pymoo_fuzzy.driver.solver import Solver
 from pymoo_fuzzy.driver.tuning import polished, tune, tune_reasoning
+from pymoo_fuzzy.fuzzy.front import predictions
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.model.assessment import balanced_accuracy
@@ -28,7 +29,7 @@ from pymoo_fuzzy.settings import Search, Tuning
 # The generations of a run whose algorithm, operators or aims are not those that the scan serves.
 _N_GEN = 16
 # The trade-off has every size up to so many conditions. Beyond, one more changes little.
-# A large table gets fewer, since each is weighed and measured on all rows.
+# A large table gets fewer, since each is measured on all rows.
 _EVERY_SIZE = 16
 
 
@@ -61,7 +62,7 @@ class IterativeLearner(Learner):
             rules, runs = polished(tuned, data, tuning, self), runs + tuning_runs
         earlier = [replace(base, reasoning=rules.reasoning) for base in earlier]
         smaller = [
-            self._weighed(data.with_means(base), data)
+            self._weighed(data.with_means(base), data.sample)
             for base in _thinned(earlier, rules, _EVERY_SIZE if data.is_own_sample else 2)
         ]
         if not rules.log_odds:
@@ -136,5 +137,5 @@ def _thinned(
 
 def _ever_more_accurate(bases: list[KnowledgeBase], rows: TrainingSet) -> list[KnowledgeBase]:
     """Return those that beat all before them. Unlike log-odds, more votes can do harm."""
-    scores = [balanced_accuracy(b.decide(b.probabilities(rows.values)), rows) for b in bases]
+    scores = [balanced_accuracy(each, rows) for each in predictions(bases, rows.values)]
     return [base for at, base in enumerate(bases) if scores[at] > max(scores[:at], default=-1)]

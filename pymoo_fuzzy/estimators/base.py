@@ -23,6 +23,7 @@ from pymoo_fuzzy.driver.learner import Learner
 from pymoo_fuzzy.estimators.exporting import ExportMixin
 from pymoo_fuzzy.estimators.parameters import generator, tuning_settings
 from pymoo_fuzzy.estimators.review import ReviewMixin
+from pymoo_fuzzy.fuzzy.front import predictions
 from pymoo_fuzzy.model.feasibility import feasible_points
 from pymoo_fuzzy.model.fitted import Fitted
 from pymoo_fuzzy.model.operating_point import OperatingPoint, Rows
@@ -99,8 +100,9 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
             values = self.encode(X, state.used_features)
             codes = class_indices(self.knowledge_base_.classes, y, len(values))
             bases = [model.knowledge_base for model in state.models]
-            predictions = (base.decide(base.probabilities(values)) for base in bases)
-            front["balanced_accuracy"] = [balanced_accuracy_score(codes, p) for p in predictions]
+            front["balanced_accuracy"] = [
+                balanced_accuracy_score(codes, each) for each in predictions(bases, values)
+            ]
         return front
 
     def at(self, point: int) -> Self:

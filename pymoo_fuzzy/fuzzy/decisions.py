@@ -36,7 +36,15 @@ class Threshold(NamedTuple):
 
     def decide(self, probabilities: np.ndarray, risks: np.ndarray) -> np.ndarray:
         """Return each row's class index. Below the threshold it is the likeliest other class."""
-        others = probabilities.copy()
+        others = probabilities.copy("K")
         others[:, self.class_index] = -1
         reached = risks[:, self.class_index] >= self.risk
-        return np.where(reached, self.class_index, others.argmax(axis=1))
+        return np.where(reached, self.class_index, likeliest(others))
+
+
+def likeliest(probabilities: np.ndarray) -> np.ndarray:
+    """Return each row's likeliest class, the first on a tie."""
+    if probabilities.shape[1] > 2:
+        return probabilities.argmax(axis=1)
+    # Ten times as fast as `argmax` along so short an axis.
+    return (probabilities[:, 1] > probabilities[:, 0]).astype(np.intp)

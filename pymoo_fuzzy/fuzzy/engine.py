@@ -1,5 +1,6 @@
 """Rules compiled to arrays: from rows to degrees, firings and class scores."""
 
+import copy
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import log10
@@ -18,7 +19,7 @@ _SAFE_DIGITS = 290
 # Rules this short fire on so many rows that it is quicker to skip none.
 _SHORT_RULE = 3
 # How many degrees and firings a chunk of rows may have, so that they stay in the cache.
-_CHUNK_NUMBERS = 2**18
+CHUNK_NUMBERS = 2**18
 
 
 class Engine:
@@ -49,6 +50,12 @@ class Engine:
         smallest = min((shape.smallest_degree for _, shape in keys), default=1)
         self.logarithmic = t_norm == "product" and -rules.shape[1] * log10(smallest) > _SAFE_DIGITS
         self._walks = self.logarithmic or (rules.shape[1] > _SHORT_RULE and not callable(t_norm))
+
+    def reading(self, places: Sequence[int]) -> "Engine":
+        """Return a copy whose `scores_of` finds each condition at its place in a larger table."""
+        twin = copy.copy(self)
+        twin.rules, twin._order = np.array([*places, -1])[self.rules], self._order
+        return twin
 
     def degrees(self, values: np.ndarray) -> np.ndarray:
         """Return conditions × rows."""
@@ -129,7 +136,7 @@ class Engine:
         def apply(rows: slice) -> np.ndarray:
             return function(self._tabulator.degrees(values[rows], self.means[:, None])[:, 0], rows)
 
-        size = max(_CHUNK_NUMBERS // (len(self.keys) + len(self.rules) * holds_firing + 1), 512)
+        size = max(CHUNK_NUMBERS // (len(self.keys) + len(self.rules) * holds_firing + 1), 512)
         parts = parallel_map(apply, row_chunks(len(values), size) or [slice(0, 0)])
         return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
 

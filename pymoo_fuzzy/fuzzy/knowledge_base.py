@@ -10,7 +10,7 @@ import numpy as np
 from pymoo_fuzzy._utils.text import name_text
 from pymoo_fuzzy._utils.threads import parallel_map, row_chunks
 from pymoo_fuzzy.fuzzy import wording
-from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold
+from pymoo_fuzzy.fuzzy.decisions import SAME_SHARE, RiskMap, Threshold, likeliest
 from pymoo_fuzzy.fuzzy.degree_table import Key, Tabulator
 from pymoo_fuzzy.fuzzy.engine import Engine
 from pymoo_fuzzy.fuzzy.firing import TNorm, check_t_norm, padded
@@ -254,7 +254,7 @@ class KnowledgeBase:
     def probabilities(self, values: np.ndarray) -> np.ndarray:
         """Return each class's probability: rows × classes."""
         if len(chunks := row_chunks(len(values))) < 2:
-            return self._as_probabilities(self._totals(values)).T
+            return self.as_probabilities(self._totals(values)).T
         parts = parallel_map(lambda rows: self.probabilities(values[rows]).T, chunks)
         return np.concatenate(parts, axis=1).T
 
@@ -275,7 +275,7 @@ class KnowledgeBase:
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         """Turn the result of `probabilities` into each row's class index."""
         if self.threshold is None:
-            return probabilities.argmax(axis=1)
+            return likeliest(probabilities)
         return self.threshold.decide(probabilities, self.risks(probabilities))
 
     def moved_probabilities(
@@ -293,8 +293,8 @@ class KnowledgeBase:
         means = np.broadcast_to(engine.means if means is None else means, moves.shape[:2])
         # The variants stand side by side, as further rows of one table.
         degrees = Tabulator(self.untuned_keys).degrees(values, means.T, moves.swapaxes(0, 1))
-        totals = engine.scores_of(degrees.reshape(len(degrees), -1), *self._voting)
-        return self._as_probabilities(totals).reshape(-1, *degrees.shape[1:]).swapaxes(0, 1)
+        totals = engine.scores_of(degrees.reshape(len(degrees), -1), *self.voting)
+        return self.as_probabilities(totals).reshape(-1, *degrees.shape[1:]).swapaxes(0, 1)
 
     @cached_property
     def untuned_keys(self) -> list[Key]:
@@ -303,11 +303,12 @@ class KnowledgeBase:
 
     def scores_of(self, degrees: np.ndarray) -> np.ndarray:
         """Return classes × rows of what the rules add, for a table such as `memberships` gives."""
-        totals = self.engine.scores_of(degrees, *self._voting)
+        totals = self.engine.scores_of(degrees, *self.voting)
         return np.exp(totals) if self.engine.logarithmic else totals
 
     @property
-    def _voting(self) -> tuple[np.ndarray, int, np.ndarray, Reasoning]:
+    def voting(self) -> tuple[np.ndarray, int, np.ndarray, Reasoning]:
+        """What `engine` needs beside the degrees to work out class scores."""
         return self.consequents, len(self.classes), self.weights, self.aggregation
 
     def totals(self, values: np.ndarray, weights: Sequence[np.ndarray]) -> np.ndarray:
@@ -332,7 +333,8 @@ class KnowledgeBase:
     def _totals(self, values: np.ndarray) -> np.ndarray:
         return self.totals(values, [bound.weights for bound in self.bounds])
 
-    def _as_probabilities(self, totals: np.ndarray) -> np.ndarray:
+    def as_probabilities(self, totals: np.ndarray) -> np.ndarray:
+        """Turn class scores, as `engine` stores them, into probabilities: classes × rows."""
         return self.scale.probabilities(totals, self.baseline, self.engine.logarithmic)
 
     @cached_property

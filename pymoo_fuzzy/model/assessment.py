@@ -7,6 +7,7 @@ import numpy as np
 
 from pymoo_fuzzy._utils.threads import parallel_map
 from pymoo_fuzzy.data.training_set import TrainingSet
+from pymoo_fuzzy.fuzzy.front import predictions
 from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.fuzzy.weights import Evidence, gather_evidence
@@ -54,21 +55,23 @@ def assess(
     rows = real.sample
     class_rows = real.class_sizes if real.class_rows is None else real.class_rows
 
-    def measure(pair: tuple[KnowledgeBase, Evidence]) -> Assessment:
-        base, found = pair
-        if base.risk is None:
-            base = base.with_risk(fit_risk(base, base.probabilities(rows.values), rows))
-        score = balanced_accuracy(base.decide(base.probabilities(real.values)), real)
-        return Assessment(base, real.class_sizes, class_rows, found, score)
+    def with_risk(base: KnowledgeBase) -> KnowledgeBase:
+        return base.with_risk(fit_risk(base, base.probabilities(rows.values), rows))
 
+    front = parallel_map(lambda base: base if base.risk else with_risk(base), front)
+    scores = [balanced_accuracy(each, real) for each in predictions(front, real.values)]
     evidences = [evidence] if evidence else _evidence_of_each(front, real)
-    return parallel_map(measure, list(zip(front, evidences, strict=True)))
+    return [
+        Assessment(base, real.class_sizes, class_rows, found, score)
+        for base, found, score in zip(front, evidences, scores, strict=True)
+    ]
 
 
 def balanced_accuracy(predicted: np.ndarray, rows: TrainingSet) -> float:
     """Return the mean recall of the classes; scikit-learn's checks would outlast a quick fit."""
-    right = np.bincount(rows.y, rows.counts * (predicted == rows.y), len(rows.classes))
-    return float(np.mean(right / rows.class_sizes))
+    wrong = np.flatnonzero(predicted != rows.y)
+    errors = np.bincount(rows.y[wrong], rows.counts[wrong], len(rows.classes))
+    return float(np.mean(1 - errors / rows.class_sizes))
 
 
 def _evidence_of_each(front: Sequence[KnowledgeBase], real: TrainingSet) -> list[Evidence]:
