@@ -163,7 +163,7 @@ class RuleGenerationProblem(FuzzyProblem):
         """Decode and score a population."""
         terms, classes = self.chromosome.decode(X)
         n_conditions = (terms >= 0).sum(axis=1)
-        accuracy = np.array([move.gain for move in self.growth.step.moves(terms, classes)])
+        accuracy = self.growth.step.gains(terms, classes)
         if self.marking.log_odds:
             accuracy *= n_conditions
 

@@ -11,8 +11,9 @@ from pymoo_fuzzy._utils.compile import kernel
 
 #: How many sums the scan takes at once: as many as one vector instruction holds.
 LANES = 16
-#: The lane whose sum is of the squared firing.
-SQUARED = 1
+#: A row's lanes: its first mark, its second (whose sum is of the squared firing), its surplus of
+#: the class, and from there on the basis of the intercept and the earlier rules.
+FIRST, SQUARED, SURPLUS, BASIS = 0, 1, 2, 3
 
 
 def _add_row_by_vector(_: Any, out: Any, i: Any, source: Any, j: Any, factor: Any) -> Any:
@@ -84,3 +85,55 @@ def scan(
             squares += degree * degree * at_knots[knot, SQUARED] - slope * slope * bends[knot]
             place += 1
         sums[term, SQUARED] = squares
+
+
+@kernel(fastmath=True)
+def finish(
+    lanes: np.ndarray,
+    directions: np.ndarray,
+    reaches: np.ndarray,
+    replaced: np.ndarray,
+    root_total: float,
+    sums: np.ndarray,
+) -> None:
+    """Turn parents × terms × lanes into the four `sums` that `Residuals` describes."""
+    for parent in range(lanes.shape[0]):
+        old = replaced[parent]
+        for term in range(lanes.shape[1]):
+            regained, explained = np.float32(0), np.float32(0)
+            for lane in range(BASIS + 1, LANES):
+                regained += lanes[parent, term, lane] * directions[old, lane]
+                explained += lanes[parent, term, lane] * lanes[parent, term, lane]
+            sums[0, parent, term] = lanes[parent, term, FIRST] + reaches[old] * regained
+            sums[1, parent, term] = lanes[parent, term, BASIS] * root_total
+            sums[2, parent, term] = lanes[parent, term, SQUARED] - explained + regained * regained
+            sums[3, parent, term] = lanes[parent, term, SURPLUS]
+
+
+@kernel()
+def charge(
+    gains: np.ndarray,
+    surplus: np.ndarray,
+    terms: np.ndarray,
+    classes: np.ndarray,
+    replaced: np.ndarray,
+    costs: np.ndarray,
+    removal_costs: np.ndarray,
+    preference: np.ndarray,
+    is_scan: bool,
+) -> None:
+    """Turn falls in deviance into the gain for each condition that the model gains, in place.
+
+    Each row of `terms` is a rule. In a scan, each column of `gains` adds its own term to it.
+    """
+    for rule in range(len(terms)):
+        cost, n_terms = removal_costs[replaced[rule]], 1 if is_scan else 0
+        for place in range(terms.shape[1]):
+            cost += costs[terms[rule, place]]
+            n_terms += terms[rule, place] >= 0
+        share = 1.0 if replaced[rule] >= 0 else 1 / n_terms
+        for term in range(gains.shape[1]):
+            gain = gains[rule, term] - cost - (costs[term] if is_scan else 0.0)
+            gain *= share * preference[classes[rule, term]]
+            # A lift below 1 only corrects other rules, and reads as the opposite of the truth.
+            gains[rule, term] = gain if surplus[rule, term] > 0 or gain < 0 else -np.inf

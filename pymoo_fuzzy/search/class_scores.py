@@ -10,6 +10,7 @@ from pymoo_fuzzy.fuzzy.knowledge_base import KnowledgeBase
 from pymoo_fuzzy.fuzzy.logistic import Regression
 from pymoo_fuzzy.fuzzy.rules import Rule
 from pymoo_fuzzy.marking import Marking
+from pymoo_fuzzy.search._scan_kernel import charge
 from pymoo_fuzzy.search.residuals import MAX_COMPARED, Residuals
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
@@ -61,24 +62,30 @@ class ClassScores:
         self._preference = np.full(len(rows.classes), _RARE_CLASS_FIRST)
         self._preference[rows.real.class_sizes.argmax()] = 1
 
-    def gains(self, moves: list[Move]) -> np.ndarray:
-        """Return each move's gain, or -inf if it may not be made."""
-        terms, classes = padded([m.terms for m in moves]), np.array([m.consequent for m in moves])
-        firing = self.vocabulary.firing(terms, self._t_norm)
-        sums = self._residuals.of(firing, self._places(moves))[:, :, None]
-        gains = self._as_gains(sums, moves, classes[:, None], further_costs=None)[:, 0]
+    def gains(self, terms: np.ndarray, classes: np.ndarray, replaced: np.ndarray) -> np.ndarray:
+        """Return each rule's gain, or -inf if it may not be added.
+
+        `terms` is padded with -1, and `replaced` is what `place_of` gives.
+        """
+        sums = self._residuals.of(self.vocabulary.firing(terms, self._t_norm), replaced)
+        gains = self._as_gains(sums[:, :, None], terms, classes[:, None], replaced, False)[:, 0]
         if self.allowed is not None:
             gains[~self.allowed[classes[:, None], terms].all(axis=1)] = -np.inf
         return gains
 
+    def place_of(self, rule: Rule | None) -> int:
+        """Return which of the rules in the residuals this is, or -1 for none."""
+        return self.rules[-MAX_COMPARED:].index(rule) if rule else -1
+
     def extensions(self, parents: list[Move]) -> tuple[np.ndarray, np.ndarray]:
         """Scan for the gain and the class of each parent with each term: (n_parents, n_terms)."""
         vocabulary, terms = self.vocabulary, padded([parent.terms for parent in parents])
-        sums = self._residuals.scan(vocabulary.firing(terms), self._places(parents))
-        classes = np.where(sums[0] > 0, 1, 0) if self._mirrors else np.full(sums.shape[1:], self.k)
-        gains = self._as_gains(sums, parents, classes, vocabulary.costs[:-1])
+        replaced = np.array([self.place_of(parent.replaced) for parent in parents])
+        sums = self._residuals.scan(vocabulary.firing(terms), replaced)
+        classes = (sums[0] > 0).view(np.int8) if self._mirrors else np.full(sums.shape[1:], self.k)
+        gains = self._as_gains(sums, terms, classes, replaced, is_scan=True)
         for row, parent in enumerate(parents):
-            for gene in vocabulary.genes[list(parent.terms)].tolist():
+            for gene in map(vocabulary.genes.item, parent.terms):
                 gains[row, vocabulary.offsets[gene] : vocabulary.offsets[gene + 1]] = -np.inf
             if parent.replaced:
                 gains[row, classes[row] != parent.consequent] = -np.inf
@@ -101,7 +108,7 @@ class ClassScores:
     def gain_from(self, fall: float, move: Move) -> float:
         """Return the gain of a move that lowers the deviance and the ridge by so much."""
         added = self.added_terms(move)
-        gain = (fall - self.vocabulary.costs[added].sum()) / len(added)
+        gain = (fall - sum(map(self.vocabulary.costs.item, added))) / len(added)
         return gain * self._preference[move.consequent]
 
     def refitted_fall(self, move: Move, probabilities: np.ndarray) -> float:
@@ -111,7 +118,7 @@ class ClassScores:
             self.vocabulary.firing(np.array([move.terms]), self._t_norm),
         )
         is_own, own = rows.y == self.k, probabilities[self.k] + 1e-30
-        others = np.delete(probabilities, self.k, axis=0).sum(axis=0) + 1e-30
+        others = sum(p for k, p in enumerate(probabilities) if k != self.k) + np.float32(1e-30)
         before = -2 * rows.loss_weights @ np.log(np.where(is_own, own, others))
         before += self.marking.ridge * self._weights @ self._weights
         unchanged = np.log(own / others) - self._weights.astype(np.float32) @ self._firing
@@ -145,27 +152,25 @@ class ClassScores:
     def _as_gains(
         self,
         sums: np.ndarray,
-        moves: list[Move],
+        terms: np.ndarray,
         classes: np.ndarray,
-        further_costs: np.ndarray | None,
+        replaced: np.ndarray,
+        is_scan: bool,
     ) -> np.ndarray:
-        """Turn sums of shape (4, n_moves, n) into gains. In a scan, each has one further term."""
+        """Turn sums of shape (4, n_rules, n) into gains. In a scan, each has one further term."""
         if self._mirrors:
             sums[::3] *= (2 * classes - 1).astype(np.float32)
         totals = np.full(classes.size, self._residuals.total, np.float32)
-        gains = np.reshape(self.marking.accuracy(sums[:3].reshape(3, -1), totals), classes.shape)
-        if not self.marking.log_odds:
-            return gains
-        added, is_scan = list(map(self.added_terms, moves)), further_costs is not None
-        costs = [self.vocabulary.costs[terms].sum() for terms in added]
-        gains = gains - (self._residuals.removal_losses[self._places(moves)] + costs)[:, None]
-        gains -= 0 if further_costs is None else further_costs
-        n_added = [1 if m.replaced else len(m.terms) + is_scan for m in moves]
-        gains *= self._preference[classes] / np.array(n_added)[:, None]
-        # A lift below 1 only corrects other rules, and reads as the opposite of the truth.
-        return np.where((sums[3] > 0) | (gains < 0), gains, -np.inf)
+        accuracy = self.marking.accuracy(sums[:3].reshape(3, -1), totals)
+        gains = np.array(accuracy, float).reshape(classes.shape)
+        if self.marking.log_odds:
+            charges = self.vocabulary.costs, self._removal_costs, self._preference
+            charge(gains, sums[3], terms, classes.astype(np.int8), replaced, *charges, is_scan)
+        return gains
 
-    def _places(self, moves: list[Move]) -> list[int]:
-        """Return which of the rules in the residuals each move replaces, or -1."""
-        compared = self.rules[-MAX_COMPARED:]
-        return [compared.index(move.replaced) if move.replaced else -1 for move in moves]
+    @cached_property
+    def _removal_costs(self) -> np.ndarray:
+        """What the loss would rise by without each rule in the residuals; last, a 0."""
+        costs, compared = self.vocabulary.costs, self.rules[-MAX_COMPARED:]
+        saved = [sum(map(costs.item, self.vocabulary.terms_of(rule))) for rule in compared]
+        return self._residuals.removal_losses - np.array([*saved, 0.0])

@@ -1,17 +1,14 @@
 """What the rules so far leave unexplained of one class, and what any rule would make of that."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from pymoo_fuzzy.search._scan_kernel import LANES, SQUARED, scan
+from pymoo_fuzzy.search._scan_kernel import BASIS, FIRST, LANES, SQUARED, SURPLUS, finish, scan
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
-# A row's lanes: its first mark, its second, its surplus of the class, and then the basis.
-_FIRST, _SURPLUS, _BASIS = 0, 2, 3
 #: How many earlier rules a candidate is compared with. The basis also holds the intercept.
-MAX_COMPARED = LANES - _BASIS - 1
+MAX_COMPARED = LANES - BASIS - 1
 
 
 class Residuals:
@@ -47,42 +44,46 @@ class Residuals:
         self._vocabulary, rows = vocabulary, vocabulary.rows
         inputs = np.ones((len(firing) + 1, len(rows.y)), np.float32)
         inputs[1:] = firing
-        weighted = inputs * marks[1].astype(np.float32)
+        self._second = marks[1].astype(np.float32)
+        weighted = inputs * self._second
         hessian = np.array(weighted @ inputs.T, float)
         self.total = hessian[0, 0] + 1e-12
-        hessian.flat[:: len(hessian) + 1] *= 1 + 1e-5  # more than single precision's error
-        hessian.flat[:: len(hessian) + 1] += [1e-12, *[ridge or 0] * len(firing)]
-        hessian[0, 0] = self.total
+        diagonal = hessian.ravel()[:: len(hessian) + 1]
+        diagonal *= 1 + 1e-5  # more than single precision's error
+        diagonal += ridge or 0
+        diagonal[0] = self.total
         # Turns the inputs into a basis that is orthonormal under the second mark.
         whitening = np.zeros((LANES, len(inputs)), np.float32)
-        whitening[_BASIS : _BASIS + len(inputs)] = dtrtri(dpotrf(hessian, lower=1)[0], lower=1)[0]
+        whitening[BASIS : BASIS + len(inputs)] = dtrtri(dpotrf(hessian, lower=1)[0], lower=1)[0]
         self._lanes = weighted.T @ whitening.T
         first = marks[0].astype(np.float32)
         if ridge is not None:
             # What a fit has left of its own gradient is no gain of a new rule.
-            unfitted = inputs @ first - np.append(0, ridge * weights).astype(np.float32)
+            unfitted = inputs @ first
+            unfitted[1:] -= (ridge * weights).astype(np.float32)
             first -= self._lanes @ (whitening @ unfitted)
-        self._lanes[:, _FIRST], self._lanes[:, SQUARED] = first, marks[1]
-        self._lanes[:, _SURPLUS] = rows.surplus(k)
+        self._lanes[:, FIRST], self._lanes[:, SQUARED] = first, marks[1]
+        self._lanes[:, SURPLUS] = rows.surplus(k)
         # What only one rule expresses lies along its column of the whitening. Last comes no rule.
         lengths = np.sqrt((whitening[:, 1:] ** 2).sum(axis=0))
         self._directions = np.zeros((len(inputs), LANES), np.float32)
         self._directions[:-1] = (whitening[:, 1:] / lengths).T
-        self._reaches = np.append(weights / lengths, 0).astype(np.float32)
+        self._reaches = np.zeros(len(inputs), np.float32)
+        self._reaches[:-1] = weights / lengths
 
     @property
     def removal_losses(self) -> np.ndarray:
         """About how far the deviance would rise without each earlier rule; last, a 0."""
         return self._reaches**2
 
-    def of(self, firing: np.ndarray, replaced: Sequence[int]) -> np.ndarray:
+    def of(self, firing: np.ndarray, replaced: ArrayLike) -> np.ndarray:
         """Return the sums of rules, each in place of an earlier rule, or of none for -1."""
         # One product for each rule, so that its rounding does not depend on the others.
         sums = firing[:, None, :] @ self._lanes
-        sums[:, 0, SQUARED] = np.einsum("ij,ij->i", firing * self._lanes[:, SQUARED].copy(), firing)
+        sums[:, 0, SQUARED] = np.vecdot(np.square(firing), self._second)
         return self._finished(sums, replaced)[:, :, 0]
 
-    def scan(self, parents: np.ndarray, replaced: Sequence[int]) -> np.ndarray:
+    def scan(self, parents: np.ndarray, replaced: ArrayLike) -> np.ndarray:
         """Return the sums of each parent's firing × each term: shape (4, n_parents, n_terms)."""
         grid = self._vocabulary.tabulation
         sums = _aligned_zeros(len(parents), len(grid.spans))
@@ -91,14 +92,9 @@ class Residuals:
             scan(*grid, self._lanes, parent, at_knots[place], sums[place])
         return self._finished(sums, replaced)
 
-    def _finished(self, lanes: np.ndarray, replaced: Sequence[int]) -> np.ndarray:
-        earlier = lanes[:, :, _BASIS + 1 :]
-        regained = (lanes @ self._directions[replaced, :, None])[:, :, 0]
-        sums = np.empty((4, *lanes.shape[:2]), np.float32)
-        sums[0] = lanes[:, :, _FIRST] + self._reaches[replaced, None] * regained
-        sums[1] = lanes[:, :, _BASIS] * np.float32(self.total**0.5)
-        sums[2] = lanes[:, :, SQUARED] - np.einsum("ijk,ijk->ij", earlier, earlier) + regained**2
-        sums[3] = lanes[:, :, _SURPLUS]
+    def _finished(self, lanes: np.ndarray, replaced: ArrayLike) -> np.ndarray:
+        sums, root = np.empty((4, *lanes.shape[:2]), np.float32), self.total**0.5
+        finish(lanes, self._directions, self._reaches, np.asarray(replaced), root, sums)
         return sums
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import factorial, log
 from typing import Any, TypeVar
 
@@ -15,6 +16,10 @@ from pymoo_fuzzy.search.class_scores import ClassScores, Move
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 T = TypeVar("T")
+# A rule as its terms, which -1 may pad, and its class.
+_Terms = tuple[tuple[int, ...], int]
+# The gain of adding a rule, and any rule that it then replaces.
+_Way = tuple[float, Rule | None]
 
 # So many of the latest rules may gain a condition. Earlier ones have had their turn.
 _N_REFINABLE = 2
@@ -85,11 +90,9 @@ class Step:
 
     def scores(self, k: int) -> ClassScores:
         """Return what scores the moves of a class."""
-        k, state = (
-            1 if self.mirrors else k,
-            (self.vocabulary, self.marking, self.learned, self.marks),
-        )
-        return self.remembered(("scores", k), lambda: ClassScores(*state, k, self.allowed))
+        k = 1 if self.mirrors else k
+        state = self.vocabulary, self.marking, self.learned, self.marks, k, self.allowed
+        return self.remembered(("scores", k), lambda: ClassScores(*state))
 
     def refinable(self, k: int) -> list[Rule]:
         """Return the rules to which a condition may be added."""
@@ -100,30 +103,22 @@ class Step:
     def draw_terms(self, classes: np.ndarray, rand: np.ndarray) -> np.ndarray:
         """Draw a term for each class from uniform numbers, favouring those that are good alone."""
         terms = np.empty(rand.shape, np.int64)
-        for k in np.unique(classes).tolist():
-            gains, owners = self.scores(k).singles
-            odds = np.maximum(gains, 0) * (owners == k)
-            # A third of the draws are blind, since a term may only be good in company.
-            mass = (odds + odds.mean() / 2 + 1e-12).cumsum()
-            terms[classes == k] = mass[:-1].searchsorted(rand[classes == k] * mass[-1])
+        for k in set(classes.tolist()):
+            mass, is_own = self.remembered(("odds", k), partial(self._summed_odds, k)), classes == k
+            terms[is_own] = mass[:-1].searchsorted(rand[is_own] * mass[-1])
         return terms
+
+    def gains(self, terms: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """Return the gain of each rule's move. `terms` is padded with -1."""
+        return np.array([gain for gain, _ in self._best_ways(terms, classes)])
 
     def moves(self, terms: np.ndarray, classes: np.ndarray) -> list[Move]:
         """Return the best way to add each of some rules: as a new one, or in place of another."""
-        rules = [
-            (tuple(term for term in row if term >= 0), k)
-            for row, k in zip(terms.tolist(), classes.tolist(), strict=True)
+        rules = zip(terms.tolist(), classes.tolist(), self._best_ways(terms, classes), strict=True)
+        return [
+            Move(gain, tuple(term for term in row if term >= 0), k, replaced)
+            for row, k, (gain, replaced) in rules
         ]
-        best: dict[Any, Move] = self.remembered(("moves", self.has_room), dict)
-        new = defaultdict(list)
-        for rule in dict.fromkeys(rules):
-            if rule not in best and rule[1] not in self.masked:
-                new[1 if self.mirrors else rule[1]].append(Move(0.0, *rule))
-        for k, moves in new.items():
-            for move in self._scored(k, moves):
-                if move.replaced is None or move.gain > best[move[1:3]].gain:
-                    best[move[1:3]] = move
-        return [Move(0.0, *rule) if rule[1] in self.masked else best[rule] for rule in rules]
 
     def merit(self, move: Move, alone: bool = False) -> float:
         """Return a move's gain with the weights fitted again, or -inf if it is not worth making.
@@ -165,23 +160,47 @@ class Step:
         marks = self.marking.marks(learned, rows)
         return replace(self, learned=learned, marks=marks, masked=frozenset(), cache={})
 
-    def _scored(self, k: int, new: list[Move]) -> list[Move]:
+    def _summed_odds(self, k: int) -> np.ndarray:
+        gains, owners = self.scores(k).singles
+        odds = np.maximum(gains, 0) * (owners == k)
+        # A third of the draws are blind, since a term may only be good in company.
+        return (odds + odds.mean() / 2 + 1e-12).cumsum()
+
+    def _best_ways(self, terms: np.ndarray, classes: np.ndarray) -> list[_Way]:
+        """Return the best way to add each rule. Each is only scored once."""
+        known = self.remembered(("moves", self.has_room), dict)
+        rules = list(zip(map(tuple, terms.tolist()), classes.tolist(), strict=True))
+        new = defaultdict(list)
+        for rule in dict.fromkeys(rules):
+            if rule not in known and rule[1] not in self.masked:
+                new[1 if self.mirrors else rule[1]].append(rule)
+        for k, own in new.items():
+            known.update(self._scored(k, own))
+        return [(0.0, None) if rule[1] in self.masked else known[rule] for rule in rules]
+
+    def _scored(self, k: int, rules: list[_Terms]) -> dict[_Terms, _Way]:
         """Score each rule as a new one, and then in place of each rule that it refines."""
-        moves = list(new)
-        for old in self.refinable(k):
-            shorter = set(self.vocabulary.terms_of(old))
-            moves += [
-                move._replace(replaced=old)
-                for move in new
-                if move.consequent == old.consequent
-                and len(move.terms) == len(shorter) + 1
-                and shorter.issubset(move.terms)
+        ways: list[tuple[_Terms, Rule | None]] = [(rule, None) for rule in rules]
+        for earlier in self.refinable(k):
+            shorter = set(self.vocabulary.terms_of(earlier))
+            ways += [
+                ((terms, consequent), earlier)
+                for terms, consequent in rules
+                if consequent == earlier.consequent
+                and shorter.issubset(terms)
+                and len(terms) - terms.count(-1) == len(shorter) + 1
             ]
-        scored = []
-        for move, gain in zip(moves, self.scores(k).gains(moves).tolist(), strict=True):
-            is_open = move.terms not in self.taken and (move.replaced or self.has_room)
-            scored.append(move._replace(gain=gain if is_open and gain > -np.inf else 0.0))
-        return scored
+        scores, has_room = self.scores(k), self.has_room
+        terms, classes = zip(*(rule for rule, _ in ways), strict=True)
+        replaced = [scores.place_of(old) if old else -1 for _, old in ways]
+        gains = scores.gains(np.array(terms), np.array(classes), np.array(replaced))
+        best: dict[_Terms, _Way] = {}
+        for (rule, old), gain in zip(ways, gains.tolist(), strict=True):
+            is_taken = rule[0][: len(rule[0]) - rule[0].count(-1)] in self.taken
+            gain = gain if (old or has_room) and not is_taken and gain > -np.inf else 0.0
+            if old is None or gain > best[rule][0]:
+                best[rule] = gain, old
+        return best
 
     def _fall(self, move: Move) -> float:
         refit = self.scores(move.consequent).refitted_fall
@@ -191,7 +210,7 @@ class Step:
         """Return how much more a move gains than the best such move does on noise."""
         vocabulary, terms = self.vocabulary, self.scores(move.consequent).added_terms(move)
         n_choices = len(vocabulary.features) ** len(terms) / factorial(len(terms))
-        on_noise = 2 * log(max(n_choices, 1)) + vocabulary.chance[terms].sum()
+        on_noise = 2 * log(max(n_choices, 1)) + sum(map(vocabulary.chance.item, terms))
         if self.learned.n_rules == self.n_given:
             on_noise += _FIRST_MARGIN
         share = min(vocabulary.rows.likelihood.root**2 / _AMPLE_ROWS, 1) * self.marking.evidence
