@@ -232,10 +232,17 @@ class TrainingSet:
 
             parallel_map(fill, row_chunks(len(self.y)))
             return firing
-        keys = [knowledge_base.key(condition) for rule in rules for condition in rule.conditions]
-        places = iter(self.degree_table.places(keys))
-        terms = padded([[next(places) for _ in rule.conditions] for rule in rules])
-        return fire(self.degree_table.degrees, terms, knowledge_base.t_norm)
+        # A step of growth asks for the same rules' firing again and again.
+        base, antecedents = knowledge_base, [rule.conditions for rule in rules]
+        asked = antecedents, base.t_norm, base.partitions, base.curves, base.exponents
+        latest, firing = vars(self).get("_latest_firing", (None, None))
+        if asked != latest:
+            keys = [base.key(condition) for conditions in antecedents for condition in conditions]
+            places = iter(self.degree_table.places(keys))
+            terms = padded([[next(places) for _ in conditions] for conditions in antecedents])
+            firing = fire(self.degree_table.degrees, terms, base.t_norm)
+            vars(self)["_latest_firing"] = asked, firing
+        return firing.copy()
 
     @property
     def sample(self) -> "TrainingSet":

@@ -43,7 +43,9 @@ class Regression(NamedTuple):
         rows[1], rows[2] = self.sample_weight, self.offset
         kernels.fit_population(
             np.require(inputs, np.float32, ["C", "W"]),
-            *(np.require(indices, np.int64, ["C", "W"]) for indices in (places, classes, self.y)),
+            np.array(places, np.int64, order="C"),
+            np.array(classes, np.int64, order="C"),
+            np.array(self.y, np.int64),
             rows,
             float(self.ridge),
             float(self.centre),

@@ -21,7 +21,7 @@ from pymoo_fuzzy.operators.rule_sets import RuleSetCrossover, RuleSetMutation, R
 from pymoo_fuzzy.problems.rule_sets import RuleSetProblem, check_encoding
 from pymoo_fuzzy.search.chosen import Conditions, chosen_conditions
 from pymoo_fuzzy.search.growth import Growth, grown
-from pymoo_fuzzy.search.residuals import Residuals
+from pymoo_fuzzy.search.residuals import sums_of_terms
 from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 RULE_WEIGHTS = ("log_odds", "penalised")
@@ -181,14 +181,11 @@ class PittsburghProblem(RuleSetProblem):
     @cached_property
     def condition_shares(self) -> np.ndarray:
         """How likely a new rule is to draw each condition: classes × conditions."""
-        rows, none = self.rows, np.empty((0, len(self.rows.y)), np.float32)
+        rows = self.rows
         contrasts = np.empty((len(rows.classes), len(self.conditions)))
         for k in range(len(rows.classes)):
             contrast = rows.balanced_counts * np.where(rows.y == k, 1, -1 / (len(rows.classes) - 1))
-            residuals = Residuals(
-                self.conditions, k, np.array([contrast, rows.counts]), none, np.empty(0), None
-            )
-            contrasts[k] = residuals.scan(np.ones((1, len(rows.y)), np.float32), [-1])[0, 0]
+            contrasts[k] = sums_of_terms(self.conditions, np.array([contrast, rows.counts]))[0]
         odds = np.maximum(contrasts, 0) ** 2 + 1e-4
         return odds / odds.sum(axis=1, keepdims=True)
 

@@ -98,6 +98,13 @@ class Residuals:
         return sums
 
 
+def sums_of_terms(vocabulary: Vocabulary, marks: np.ndarray) -> np.ndarray:
+    """Return the four sums of each term alone, before any rule: shape (4, n_terms)."""
+    everywhere = np.ones((1, marks.shape[1]), np.float32)
+    residuals = Residuals(vocabulary, 0, marks, everywhere[:0], np.empty(0), None)
+    return residuals.scan(everywhere, [-1])[:, 0]
+
+
 def _aligned_zeros(n_parents: int, n_items: int) -> np.ndarray:
     """Return rows of `LANES` that each fill one cache line, which halves the time of a scan."""
     size = n_parents * n_items * LANES

@@ -5,7 +5,9 @@ from functools import partial
 import numpy as np
 
 from pymoo_fuzzy.search.class_scores import Move
+from pymoo_fuzzy.search.residuals import sums_of_terms
 from pymoo_fuzzy.search.step import Step
+from pymoo_fuzzy.search.vocabulary import Vocabulary
 
 # How many features are tried as the first of a pair, where the classes only differ by pairs.
 _PAIRED_FEATURES = 32
@@ -28,9 +30,18 @@ def hidden_pairs(step: Step) -> list[Move]:
     k = max(step.scanned_classes, key=lambda k: step.scores(k).singles[0].max())
     by_gene = np.maximum.reduceat(step.scores(k).singles[0], vocabulary.offsets[:-1])
     genes = np.argsort(-by_gene, kind="stable")[:_PAIRED_FEATURES].tolist()
-    parents = [Move(0.0, (vocabulary.outer_term(gene),), k) for gene in genes]
+    parents = [Move(0.0, (term,), k) for term in _outer_terms(vocabulary, genes)]
     pairs = _chosen_afresh(step, k, _best_first(_extended(step, k, parents))[:2])
     return [pair for pair in pairs if step.merit(pair, alone=True) > 0][:1]
+
+
+def _outer_terms(vocabulary: Vocabulary, genes: list[int]) -> list[int]:
+    """Return for each gene the term that most sharply marks off about a quarter of the rows."""
+    n_rows = len(vocabulary.rows.y)
+    means, _, squares, _ = sums_of_terms(vocabulary, np.full((2, n_rows), 1 / n_rows))
+    merits = squares - means**2 - np.abs(means - 0.25) - vocabulary.chance[:-1] / 100
+    spans = (vocabulary.offsets[gene : gene + 2].tolist() for gene in genes)
+    return [start + int(merits[start:stop].argmax()) for start, stop in spans]
 
 
 def _proposals_of_class(step: Step, k: int) -> list[Move]:

@@ -142,16 +142,6 @@ class Vocabulary(Sequence[AnyCondition]):
         found = order[hashes[order[:-1]].searchsorted(-hashes)]
         return np.where((hashes[found] == -hashes) & (hashes != 0), found, -1)
 
-    def outer_term(self, gene: int) -> int:
-        """Return the term that most sharply marks off about a quarter of a feature's rows."""
-        terms = np.arange(*self.offsets[gene : gene + 2])
-        rows = np.linspace(0, len(self.rows.y) - 1, 100).astype(np.int64)
-        degrees = self.degrees_at(terms[:, None], rows)
-        merits = (
-            degrees.var(axis=1) - np.abs(degrees.mean(axis=1) - 0.25) - self.chance[terms] / 100
-        )
-        return int(terms[merits.argmax()])
-
     def places(self, terms: np.ndarray, rows: TrainingSet) -> np.ndarray:
         """Return where terms are in some rows' degree table. The padding -1 stays."""
         table = rows.degree_table
