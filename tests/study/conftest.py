@@ -63,3 +63,16 @@ def results_of():
         return pd.DataFrame(rows).reindex(columns=["dataset", "method", *BUILT_IN, "error"])
 
     return build
+
+
+@pytest.fixture(scope="package")
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    ) as local:
+        yield local

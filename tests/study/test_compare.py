@@ -117,19 +117,11 @@ def test_only_new_and_edited_algorithms_run_again(compare, tmp_path):
     assert n_stored() == 7
 
 
-def test_dask_and_other_algorithms_change_no_score(compare):
-    distributed = pytest.importorskip("distributed")
+def test_dask_and_other_algorithms_change_no_score(compare, cluster):
     problems = {"bits": "wine_bits", "plain": pymoo_problem("bnh")}
     alone = compare({"a": NSGA2(10)}, problems).results
-    with distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
-        algorithms = {"b": RandomSearch(10), "a": lambda problem: NSGA2(10)}
-        both = compare(algorithms, problems, "dask", scheduler=cluster.scheduler_address).results
+    algorithms = {"b": RandomSearch(10), "a": lambda problem: NSGA2(10)}
+    both = compare(algorithms, problems, "dask", scheduler=cluster.scheduler_address).results
     assert alone["error"].isna().all()
     assert np.array_equal(alone[SCORES], both[both["algorithm"] == "a"][SCORES])
 

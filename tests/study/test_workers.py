@@ -90,19 +90,6 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-@pytest.fixture(scope="module")
-def cluster():
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    ) as local:
-        yield local
-
-
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_local_runs_equal_a_loop_by_hand(folder, tmp_path, n_jobs):
     study = run_study(folder, {"trees": pipeline()}, tmp_path / "out", seeds=SEEDS, n_jobs=n_jobs)
