@@ -7,8 +7,8 @@ import numpy as np
 
 from pymoo_fuzzy._utils.checks import check_integer
 
-# Solutions wait until there are so many, since sifting each batch would slow a run.
-_BUFFER_SIZE = 1000
+# Dominated solutions are only sifted out beyond so many genes and objectives, since that is slow.
+_MAX_NUMBERS = 2**21
 
 
 class _Solutions(NamedTuple):
@@ -24,14 +24,14 @@ class _Solutions(NamedTuple):
 class Archive:
     """The feasible non-dominated solutions of one run, at any moment of it.
 
-    Pass it to `Solver.solve`. It keeps only the solutions that no earlier one dominates or equals.
+    Pass it to `Solver.solve`. A long run forgets those that an earlier one dominates or equals.
     """
 
     def __init__(self) -> None:
-        self._front = _Solutions(np.empty((0, 0)), np.empty((0, 0)), np.empty(0, int))
-        self._kept: list[_Solutions] = []
-        self._buffer: list[_Solutions] = []
-        self._n_buffered = 0
+        self._batches: list[_Solutions] = []
+        self._n_numbers, self._limit = 0, _MAX_NUMBERS
+        # The front that was last asked for, and when: a later one only has to look at what is new.
+        self._latest: tuple[int, _Solutions] | None = None
         #: The run's `evaluator.n_eval` after the last batch.
         self.n_evaluations = 0
 
@@ -40,10 +40,10 @@ class Archive:
         if n_eval < self.n_evaluations:
             raise ValueError("This archive holds an earlier run; give each run a new one.")
         self.n_evaluations = n_eval
-        batch = _Solutions(X, F, np.arange(n_eval - len(X), n_eval) + 1)
-        self._buffer.append(batch.take(is_feasible))
-        self._n_buffered += len(X)
-        if self._n_buffered >= max(_BUFFER_SIZE, len(self._front.F)):
+        batch = _Solutions(X, F, np.arange(n_eval - len(X) + 1, n_eval + 1))
+        self._batches.append(batch.take(is_feasible & np.isfinite(F).all(axis=1)))
+        self._n_numbers += X.size + F.size
+        if self._n_numbers > self._limit:
             self._sift()
 
     def front(self, n_evaluations: int | None = None) -> tuple[np.ndarray, np.ndarray]:
@@ -57,33 +57,37 @@ class Archive:
         n_evaluations : int, optional
             Look only at the first so many evaluations, as `evaluator.n_eval` counts them.
         """
-        self._sift()
-        front = self._front
+        end = self.n_evaluations
         if n_evaluations is not None:
             check_integer("n_evaluations", n_evaluations, 0)
-            found = _joined(self._kept or [front])
-            front = _non_dominated(found.take(found.n_eval <= n_evaluations))
-        if len(front.F):
-            front = front.take(np.lexsort(front.F.T[::-1]))
+            end = min(n_evaluations, end)
+        if not self._batches:
+            return np.empty((0, 0)), np.empty((0, 0))
+        found = self._joined_batches()
+        start, earlier = self._latest if self._latest and self._latest[0] <= end else (0, None)
+        new = found.take((found.n_eval > start) & (found.n_eval <= end))
+        rivals = new if earlier is None else _joined([earlier, new])
+        front = rivals.take(_is_non_dominated(rivals.F))
+        self._latest = end, front
+        front = front.take(np.lexsort(front.F.T[::-1]))
         return front.X, front.F
 
+    def _joined_batches(self) -> _Solutions:
+        if len(self._batches) > 1:
+            self._batches = [_joined(self._batches)]
+        return self._batches[0]
+
     def _sift(self) -> None:
-        if not self._buffer:
-            return
-        new = _joined(self._buffer)
-        new = new.take(np.isfinite(new.F).all(axis=1))
-        rivals = _joined([self._front, new]) if self._kept else new
-        if len(new.F):
-            # With time as one more objective, only an earlier solution can dominate.
-            is_kept = moocore.is_nondominated(np.column_stack([rivals.F, rivals.n_eval]))
-            new, rivals = new.take(is_kept[-len(new.F) :]), rivals.take(is_kept)
-        self._kept = [_joined([*self._kept, new])]
-        self._front, self._buffer, self._n_buffered = _non_dominated(rivals), [], 0
+        found = self._joined_batches()
+        # With time as one more objective, only an earlier solution can dominate.
+        kept = found.take(_is_non_dominated(np.column_stack([found.F, found.n_eval])))
+        self._batches, self._n_numbers = [kept], kept.X.size + kept.F.size
+        self._limit = 2 * self._n_numbers + _MAX_NUMBERS
 
 
 def _joined(parts: list[_Solutions]) -> _Solutions:
     return _Solutions(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _non_dominated(solutions: _Solutions) -> _Solutions:
-    return solutions.take(moocore.is_nondominated(solutions.F)) if len(solutions.F) else solutions
+def _is_non_dominated(F: np.ndarray) -> np.ndarray:
+    return moocore.is_nondominated(F) if len(F) else np.zeros(0, bool)

@@ -38,7 +38,7 @@ def test_it_holds_the_front_of_each_moment_and_leaves_the_run_alone(algorithm, n
     np.testing.assert_array_equal(chooser.runs[0].X, chooser.runs[1].X)
     F, G = map(np.concatenate, zip(*seen, strict=True))
     is_feasible = (G <= 0).all(axis=1)
-    for count in (0, 1, 33, 90, None):
+    for count in (0, 1, 90, 33, 10**6, None):
         expected = plain_front(F[:count][is_feasible[:count]])
         np.testing.assert_array_equal(archive.front(count)[1], expected)
     X, F = archive.front()
@@ -53,7 +53,8 @@ def test_array_nsga2_stays_on_its_arrays():
     assert on_arrays == [True] * 3
 
 
-def test_it_forgets_dominated_solutions():
+def test_it_forgets_dominated_solutions(monkeypatch):
+    monkeypatch.setattr("pymoo_fuzzy.archive._MAX_NUMBERS", 2000)
     F, archive = np.random.default_rng(0).integers(200, size=(50_000, 3)).astype(float), Archive()
     for end in range(100, len(F) + 1, 100):
         archive.add(F[end - 100 : end], F[end - 100 : end], np.ones(100, bool), end)
