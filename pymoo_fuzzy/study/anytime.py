@@ -75,5 +75,7 @@ def _scores(
     scores = {"hypervolume": reference.hypervolume(F), "igd_plus": reference.igd_plus(F)}
     if hasattr(problem, "held_out"):
         held_out = problem.held_out(X) if len(X) else F
-        scores["held_out_hypervolume"] = reference.hypervolume(held_out)
+        # New rows can score so much worse that no solution would lie within the training scale.
+        wider = reference._replace(nadir=getattr(problem, "held_out_nadir", reference.nadir))
+        scores["held_out_hypervolume"] = wider.hypervolume(held_out)
     return scores

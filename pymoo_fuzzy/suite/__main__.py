@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pymoo_fuzzy.suite.catalogue import PROBLEMS
+from pymoo_fuzzy.suite.catalogue import PROBLEMS, definition_of
 from pymoo_fuzzy.suite.problem import FRONTS, SCALES
 from pymoo_fuzzy.suite.reference import reference_front
 
@@ -25,7 +25,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for name in options.names:
         X, F = reference_front(name, options.budget)
         np.savez_compressed(options.output / f"{name}.npz", X=X, F=F)
-        scales.setdefault(name, {"ideal": F.min(axis=0).tolist(), "nadir": F.max(axis=0).tolist()})
+        definition = definition_of(name)
+        held_out, _ = definition.measure(X, definition.genes.table.held_out)
+        scale = {
+            "ideal": F.min(axis=0),
+            "nadir": F.max(axis=0),
+            "held_out_nadir": held_out.max(axis=0),
+        }
+        scales.setdefault(name, {key: point.tolist() for key, point in scale.items()})
         (options.output / SCALES.name).write_text(json.dumps(scales, indent=2) + "\n")
         print(f"{name}: {len(F)} points")
 

@@ -25,6 +25,8 @@ class SuiteProblem(Problem):
         Whether `pareto_front()` comes from enumeration, or is the best known.
     raw_ideal, raw_nadir : ndarray of shape (n_obj,)
         The unscaled objectives that 0 and 1 stand for.
+    held_out_nadir : ndarray of shape (n_obj,)
+        The worst held-out objectives of the reference front, and at least 1.
     """
 
     def __init__(self, name: str) -> None:
@@ -38,6 +40,7 @@ class SuiteProblem(Problem):
         # A new problem has no scale until its front is built.
         scale = json.loads(SCALES.read_bytes()).get(name, {"ideal": 0, "nadir": 1})
         self.raw_ideal, self.raw_nadir = np.array(scale["ideal"]), np.array(scale["nadir"])
+        self.held_out_nadir = self._scaled(np.array(scale.get("held_out_nadir", 1))).clip(1)
         super().__init__(
             n_var=len(genes.xl),
             n_obj=len(objectives),

@@ -72,6 +72,11 @@ def test_scores_are_those_of_the_first_feasible_evaluations(compare, algorithm):
     assert list(comparison.results[SCORES].iloc[0]) == list(comparison.curves[SCORES].iloc[-1])
 
 
+def test_held_out_scores_beyond_the_training_scale_still_have_a_volume(compare):
+    results = compare({"a": ArrayNSGA2(20)}, ["cancer_reals"], budget=400).results
+    assert 0.05 < results["held_out_hypervolume"][0] < 1
+
+
 def test_what_operators_evaluate_is_charged(compare):
     class Costly(Sampling):
         def _do(self, problem, n_samples, *, algorithm, random_state, **_):

@@ -94,6 +94,8 @@ def test_the_stored_solutions_score_the_front(name):
     assert moocore.is_nondominated(F).all()
     np.testing.assert_allclose(F.min(axis=0), problem.ideal_point(), atol=1e-7)
     np.testing.assert_allclose(F.max(axis=0), problem.nadir_point(), atol=1e-7)
+    worst = problem.held_out(problem.pareto_set()).max(axis=0)
+    np.testing.assert_allclose(worst.clip(1), problem.held_out_nadir, atol=1e-7)
 
 
 @each_problem
