@@ -22,7 +22,7 @@ from pymoo_fuzzy.export.expressions import (
 )
 
 #: Stands for the row's number in a formula of the sheet Scores.
-ROW = "\0"
+ROW = "{row}"
 #: What a feature's value is instead of a number.
 GAP, UNSEEN, NOT_A_NUMBER = '"gap"', '"unseen"', '"not a number"'
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -33,6 +34,9 @@ _DEFAULT_SIZE = 20_000_000
 _MAX_SIZE = 500_000_000
 # What XML cannot hold or would change, and what would be read as the escape for that.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+# In a sheet's XML: its second row, and where that row and its cells give their number.
+_LAST_ROW = re.compile(r'(<row r="2".*</row>)', re.DOTALL)
+_ROW_NUMBER = re.compile(r'(<(?:row|c) r="[A-Z]*)2')
 
 _LEFT = Alignment(horizontal="left")
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
@@ -64,11 +68,11 @@ def write_workbook(
     book.defined_names.add(DefinedName(PASTED, attr_text=PASTED_AREA))
     _add_model_sheet(book, knowledge_base, Formula(scoring.status))
     _add_sheet(book, "Rows", scoring.needed)
-    _add_scores_sheet(book, scoring, n_rows)
+    scores = _add_scores_sheet(book, scoring)
     _add_tables_sheet(book, scoring.tables)
     content = io.BytesIO()
     book.save(content)
-    write_atomically(path, content.getvalue())
+    write_atomically(path, _filled_down(content, scores.path, n_rows))
 
 
 def _checked_rows(scoring: ScoringSheet, n_rows: int | None) -> int:
@@ -92,14 +96,32 @@ def _add_model_sheet(book: Workbook, knowledge_base: KnowledgeBase, status: Form
         sheet.append([_cell(sheet, line, _WRAPPED)])
 
 
-def _add_scores_sheet(book: Workbook, scoring: ScoringSheet, n_rows: int) -> None:
+def _add_scores_sheet(book: Workbook, scoring: ScoringSheet) -> Any:
+    """Add the headings, and one row of formulas for `_filled_down`."""
     headings, formulas = zip(*scoring.scores.columns, strict=True)
     n_results = scoring.n_results
     sheet = _add_sheet(book, "Scores", headings, widths={n_results: 70})
-    for row in map(str, range(2, n_rows + 2)):
-        texts = [formula.replace(ROW, row) for formula in formulas]
-        results = [_cell(sheet, Formula(text), _LEFT) for text in texts[:n_results]]
-        sheet.append(results + [f"={text}" for text in texts[n_results:]])
+    results = [_cell(sheet, Formula(text), _LEFT) for text in formulas[:n_results]]
+    sheet.append(results + [f"={text}" for text in formulas[n_results:]])
+    return sheet
+
+
+def _filled_down(content: io.BytesIO, sheet_path: str, n_rows: int) -> bytes:
+    """Repeat a saved sheet's last row, which takes a tenth of openpyxl's time for each cell."""
+    filled = io.BytesIO()
+    with ZipFile(content) as saved, ZipFile(filled, "w", ZIP_DEFLATED, compresslevel=3) as out:
+        for name in saved.namelist():
+            with out.open(name, "w") as part:
+                if f"/{name}" != sheet_path:
+                    part.write(saved.read(name))
+                    continue
+                head, row, tail = _LAST_ROW.split(saved.read(name).decode())
+                pieces = _ROW_NUMBER.sub(rf"\1{ROW}", row).split(ROW)
+                part.write(head.encode())
+                for number in range(2, n_rows + 2):
+                    part.write(str(number).join(pieces).encode())
+                part.write(tail.encode())
+    return filled.getvalue()
 
 
 def _add_tables_sheet(book: Workbook, tables: Tables) -> None:
