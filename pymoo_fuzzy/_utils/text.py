@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 # Below this a separator would turn the year 2026 into 2,026.
 _GROUPED_FROM = 10_000
@@ -9,7 +10,10 @@ _GROUPED_FROM = 10_000
 
 def number_text(value: float, digits: int = 15) -> str:
     """Return a number in full, or to so many significant digits, as people write it."""
-    value = float(f"{value:.{digits}g}") + 0.0  # adding 0 turns -0 into 0
+    text = f"{value + 0.0:.{digits}g}"  # adding 0 turns -0 into 0
+    if -1000 < value < 1000 and "e" not in text:
+        return text
+    value = float(text)
     return f"{value:,.15g}" if abs(value) >= _GROUPED_FROM else f"{value:.15g}"
 
 
@@ -22,6 +26,8 @@ def value_text(value: float) -> str:
 
 def digits_apart(a: float, b: float, digits: int = 3) -> int:
     """Return how many significant digits, from `digits` up, tell two numbers apart."""
+    if abs(a - b) > 0.1 * abs(a):
+        return digits
     enough = (n for n in range(digits, 16) if number_text(a, n) != number_text(b, n))
     return next(enough, digits)
 
@@ -31,6 +37,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+@lru_cache(maxsize=256, typed=True)
 def class_text(label: object) -> str:
     """Return a class as a sentence names it, so that the class 1 is not read as a figure."""
     text = name_text(label)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from math import inf
+from math import inf, isnan
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -137,7 +137,7 @@ class NumericPartition:
 
     def cell_text(self, value: float) -> str:
         """Return an encoded value as the user would write it."""
-        return "missing" if np.isnan(value) else value_text(value)
+        return "missing" if isnan(value) else value_text(value)
 
     def unknown(self, values: np.ndarray) -> np.ndarray:
         """Return which encoded values say nothing: the gaps."""
@@ -208,7 +208,7 @@ class CategoricalPartition:
 
     def cell_text(self, value: float) -> str:
         """Return an encoded value as the user would write it."""
-        if np.isnan(value):
+        if isnan(value):
             return "missing"
         return self.names((int(value),))[0] if value >= 0 else "a category not seen in training"
 

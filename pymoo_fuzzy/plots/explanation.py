@@ -30,7 +30,7 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
     base, row = _inputs.knowledge_base(model), _one_row(row)
     why, values = model.explain(row), model.encode(row)[0]
     predicted, rival = why.predictions.iloc[0], why.rivals.iloc[0]
-    shares = why.features.to_numpy()[0, base.used_features]
+    shares = why.features.to_numpy()[0, base.used_features].tolist()
     bars = [
         *explanation_text.ranked_facts(base, values, shares, 1, _MAX_FOR),
         *explanation_text.ranked_facts(base, values, shares, -1, _MAX_AGAINST)[::-1],
@@ -49,7 +49,7 @@ def plot_explanation(model: RuleClassifier, row: Any, ax: Axes | None = None) ->
 
     margins = why.margins.iloc[0], why.average_margins.iloc[0]
     lines = explanation_text.decision_lines(
-        base, why.probabilities.to_numpy()[0], why.risks.to_numpy()[0]
+        base, why.probabilities.iloc[0].tolist(), why.risks.iloc[0].tolist()
     )
     # A class-weighted probability beside the risk would give one class two percentages.
     risk = lines[:1] if base.threshold else [lines[-1], decision_in_words(model.fitted_)]

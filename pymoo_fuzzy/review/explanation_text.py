@@ -32,24 +32,26 @@ _MAX_CONDITION_LETTERS = 100
 def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> Iterator[str]:
     """Yield the words for each row, given its encoded values and its used features' shares."""
     base, target = why.knowledge_base, name_text(why.knowledge_base.target)
-    probabilities, risks = why.probabilities.to_numpy(), why.risks.to_numpy()
+    # Lists, since NumPy's numbers are slow to fetch and to print one by one.
+    probabilities, risks = why.probabilities.to_numpy().tolist(), why.risks.to_numpy().tolist()
     fired = why.rules[why.rules["contribution"] > 0]
-    starts = fired["row"].searchsorted(np.arange(len(values) + 1))
+    starts = fired["row"].searchsorted(np.arange(len(values) + 1)).tolist()
     words = [shorten(text, _MAX_CONDITION_LETTERS, placeholder=" ...") for text in why.memberships]
     has_fired = np.bincount(why.rules["row"], minlength=len(values)) > 0
     adds_up = base.bounds[0].aggregation.collect == Additive.collect
     verb = "adds {} to" if adds_up else "votes {} for"
-    # The first axis has two bounds, or else one plain number.
-    degrees = np.array([bound.memberships(values) for bound in base.bounds])
+    # The last axis has two bounds, or else one plain number.
+    degrees = np.stack([bound.memberships(values) for bound in base.bounds], axis=-1)
     sides = ("_lower", "_upper") if base.intervals else ("",)
-    votes = np.array([fired[f"firing{side}"] * fired[f"weight{side}"] for side in sides])
+    votes = np.column_stack([fired[f"firing{side}"] * fired[f"weight{side}"] for side in sides])
     numbers = fired["rule"].tolist()
     term_of = {condition: term for term, condition in enumerate(base.conditions)}
+    terms_of = [[term_of[c] for c in rule.conditions[:_MAX_CONDITIONS]] for rule in base.rules]
     columns = why.rivals, why.margins, why.average_margins, why.notes, why.predictions
     for row, (name, rival, margin, average, note, predicted) in enumerate(
-        zip(why.predictions.index, *columns, strict=True)
+        zip(why.predictions.index, *(column.tolist() for column in columns), strict=True)
     ):
-        lines = _reason_lines(base, values[row], shares[:, row], class_text(predicted))
+        lines = _reason_lines(base, values[row], shares[:, row].tolist(), class_text(predicted))
         lines += note_lines(note)
         lines.append(margin_line(base, predicted, rival, margin, average))
         if base.intervals:
@@ -58,12 +60,11 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
         own = range(starts[row], starts[row + 1])
         for place in own[:_MAX_RULES]:
             number = numbers[place]
-            rule = base.rules[number - 1]
-            terms = [term_of[condition] for condition in rule.conditions[:_MAX_CONDITIONS]]
-            parts = [f"{words[term]} [{_figures(degrees[:, term, row])}]" for term in terms]
+            rule, terms = base.rules[number - 1], terms_of[number - 1]
+            parts = [f"{words[term]} [{_figures(degrees[term, row])}]" for term in terms]
             if hidden := len(rule.conditions) - len(terms):
                 parts.append(counted(hidden, "more condition"))
-            figures, owner = _figures(votes[:, place]), base.classes[rule.consequent]
+            figures, owner = _figures(votes[place]), base.classes[rule.consequent]
             vote = verb.format(f"[{figures}]" if base.intervals else figures)
             lines.append(f"R{number} {vote} {class_text(owner)}: {' AND '.join(parts)}")
         if len(own) > _MAX_RULES:
@@ -74,7 +75,8 @@ def paragraphs(why: "Explanation", values: np.ndarray, shares: np.ndarray) -> It
 
 
 def _figures(numbers: np.ndarray) -> str:
-    return ", ".join(f"{number:.3g}" for number in numbers)
+    first = f"{numbers.item(0):.3g}"
+    return first if len(numbers) == 1 else f"{first}, {numbers.item(1):.3g}"
 
 
 def _bounds_line(why: "Explanation", row: int, *classes: object) -> str:
@@ -94,24 +96,25 @@ def unprinted_rows(n_rows: int) -> list[str]:
 
 
 def ranked_facts(
-    base: KnowledgeBase, values: np.ndarray, shares: np.ndarray, sign: int, limit: int
+    base: KnowledgeBase, values: np.ndarray, shares: list[float], sign: int, limit: int
 ) -> list[tuple[str, float]]:
     """Return a row's largest shares of one sign with their words, and then the others' sum."""
-    places = np.argsort(-sign * shares, kind="stable")[: np.count_nonzero(sign * shares > 0)]
+    places = [place for place, share in enumerate(shares) if sign * share > 0]
+    places.sort(key=shares.__getitem__, reverse=sign > 0)
     shown = places if len(places) <= limit + 1 else places[:limit]
     facts = []
     for place in shown:
         feature = base.used_features[place]
-        facts.append((_fact_text(base.partitions[feature], values[feature]), shares[place]))
-    if len(rest := places[len(shown) :]):
-        facts.append((counted(len(rest), "other feature"), shares[rest].sum()))
+        facts.append((_fact_text(base.partitions[feature], values.item(feature)), shares[place]))
+    if rest := places[len(shown) :]:
+        facts.append((counted(len(rest), "other feature"), sum(shares[place] for place in rest)))
     return facts
 
 
 def _fact_text(partition: Partition, value: float) -> str:
     """Return a feature with an encoded value, such as "debt = 52"."""
     name = name_text(partition.name)
-    relation = "is" if partition.unknown(np.array(value)) else "="
+    relation = "=" if value >= 0 or not partition.unknown(np.array(value)) else "is"
     return f"{name} {relation} {partition.cell_text(value)}"
 
 
@@ -134,16 +137,18 @@ def margin_line(
     )
 
 
-def decision_lines(base: KnowledgeBase, probabilities: np.ndarray, risks: np.ndarray) -> list[str]:
+def decision_lines(
+    base: KnowledgeBase, probabilities: list[float], risks: list[float]
+) -> list[str]:
     """Return the figures that decide a row's class, with enough digits to show that they do."""
-    order = np.argsort(-probabilities, kind="stable")[:_MAX_CLASSES]
+    order = sorted(range(len(risks)), key=probabilities.__getitem__, reverse=True)[:_MAX_CLASSES]
 
-    def listed(figures: np.ndarray, digits: int) -> str:
+    def listed(figures: list[float], digits: int) -> str:
         return ", ".join(
             f"{_percent(figures[k], digits)} for {class_text(base.classes[k])}" for k in order
         )
 
-    digits = digits_apart(*probabilities[order[:2]])
+    digits = digits_apart(probabilities[order[0]], probabilities[order[1]])
     likeliest = f"class-weighted probability: {listed(probabilities, digits)}."
     if base.threshold is None:
         is_tie = probabilities[order[0]] == probabilities[order[1]]
@@ -172,7 +177,7 @@ def note_lines(note: str) -> list[str]:
 
 
 def _reason_lines(
-    base: KnowledgeBase, values: np.ndarray, shares: np.ndarray, predicted: str
+    base: KnowledgeBase, values: np.ndarray, shares: list[float], predicted: str
 ) -> list[str]:
     supporting = ranked_facts(base, values, shares, 1, _MAX_FOR)
     opposing = ranked_facts(base, values, shares, -1, _MAX_AGAINST)
