@@ -197,7 +197,7 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
             classes = self.knowledge_base_.classes
             codes = None if point.recall is None else class_indices(classes, y, len(values))
             rows = Rows(values, codes, checked_weights(sample_weight, len(values)))
-        models = (point.apply(model, rows, warn=model is state.model) for model in state.models)
+        models = point.apply(state.models, state.point, rows)
         moved = state._replace(models=tuple(models), operating_point=point)
         if not (constraints := self._promises()):
             return moved

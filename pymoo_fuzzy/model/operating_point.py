@@ -1,6 +1,8 @@
 """Turn what is asked of a classifier's alerts into a threshold on one class's risk."""
 
 import warnings
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
@@ -10,6 +12,7 @@ import numpy as np
 from pymoo_fuzzy._utils.checks import check_number
 from pymoo_fuzzy.data.targets import class_index, rarest_class
 from pymoo_fuzzy.fuzzy.decisions import Threshold
+from pymoo_fuzzy.fuzzy.front import read_each
 from pymoo_fuzzy.model.assessment import Assessment
 
 # Risks that differ by less than this share are tied: other arithmetic could swap them.
@@ -42,43 +45,55 @@ class OperatingPoint:
         if isinstance(self.pos_label, np.generic):
             object.__setattr__(self, "pos_label", self.pos_label.item())
 
-    def apply(self, model: Assessment, rows: Rows | None, warn: bool) -> Assessment:
-        """Return the model with the threshold that meets this point on the rows."""
-        base, positive = model.knowledge_base, positive_class(model, self.pos_label)
-        threshold = self.risk
-        if threshold is None:
+    def apply(
+        self, models: Sequence[Assessment], chosen: int, rows: Rows | None
+    ) -> Iterator[Assessment]:
+        """Yield each model with the threshold that meets this point. Only the chosen one warns."""
+        bases = [model.knowledge_base for model in models]
+        positive = positive_class(models[chosen], self.pos_label)
+        if self.risk is not None:
+            thresholds = [self.risk] * len(bases)
+        else:
             assert rows is not None
-            values, y, counts = rows
-            risks = base.risks(base.probabilities(values))[:, positive]
-            if self.recall is not None:
-                counts = counts * (y == positive)
-                if not counts.any():
-                    raise ValueError(f"A recall needs rows of {base.classes[positive]!r} in y.")
-            threshold = self._threshold(risks, counts, warn)
-        base = base.with_risk(base.risk, Threshold(positive, threshold))
-        return replace(model, knowledge_base=base)
+            counts = rows.counts if self.recall is None else rows.counts * (rows.y == positive)
+            if not counts.any():
+                raise ValueError(f"A recall needs rows of {bases[0].classes[positive]!r} in y.")
+            counted = np.flatnonzero(counts)
+            counts = counts[counted] / counts.max()
+            risks = read_each(bases, rows.values, lambda base, p: base.risks(p)[:, positive])
+            thresholds = []
+            for place, own in enumerate(risks):
+                thresholds.append(self._threshold(own, counted, counts, warn=place == chosen))
+        for model, base, threshold in zip(models, bases, thresholds, strict=True):
+            moved = base.with_risk(base.risk, Threshold(positive, threshold))
+            yield replace(model, knowledge_base=moved)
 
-    def _threshold(self, risks: np.ndarray, counts: np.ndarray, warn: bool) -> float:
+    def _threshold(
+        self, risks: np.ndarray, counted: np.ndarray, counts: np.ndarray, warn: bool
+    ) -> float:
         """Cut between two rows. Recall takes all of a tie, and an alert rate none of it."""
-        order = np.argsort(-risks)
         # A cut may fall above the first row or below the last, so 1 and 0 stand at the ends.
-        ranked = np.concatenate([[1], risks[order], [0]])
-        alerted = np.concatenate([[0], (counts[order] / counts.max()).cumsum()])
-        shares = alerted / alerted[-1]
+        ranked = np.concatenate([[1], np.sort(risks)[::-1], [0]])
         is_cut = ranked[1:] < ranked[:-1] * (1 - _TIE)
         is_cut[-1] = True
+        cuts, own = np.flatnonzero(is_cut), risks[counted]
+        total = (own >= 0) @ counts  # summed like a share, so that all rows give exactly 1
+
+        def share(cut: int) -> float:
+            return (own >= ranked[cut]) @ counts / total if cut < len(risks) else 1.0
+
         if self.recall is not None:
-            cut = np.flatnonzero(is_cut & (shares >= self.recall))[0]
+            cut = cuts[bisect_left(cuts, self.recall, key=share)]
             if warn and cut == len(risks) and self.recall < 1:
                 message = f"A recall of {self.recall:g} needs the rows that share the lowest risk"
                 warnings.warn(f"{message}, so every row is an alert.", stacklevel=6)
         else:
-            cuts = np.flatnonzero(is_cut & (shares <= self.alert_rate))
-            tied = shares[1:][is_cut[1:]][0]
+            n_allowed = bisect_right(cuts, self.alert_rate or 0, key=share)
+            tied = share(cuts[int(cuts[0] == 0)])
             message = f"{tied:.2%} of the rows share the highest risk, which is over the alert rate"
-            if not len(cuts):
+            if not n_allowed:
                 raise ValueError(f"{message}; ask for a higher one.")
-            cut = cuts[-1]
+            cut = cuts[n_allowed - 1]
             if warn and cut == 0:
                 warnings.warn(f"{message}, so no row is an alert.", stacklevel=6)
         return round_between(float(ranked[cut + 1]), float(ranked[cut]))
