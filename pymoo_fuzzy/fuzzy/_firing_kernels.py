@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from pymoo_fuzzy._utils.compile import kernel
+from pymoo_fuzzy._utils.compile import helper, kernel
 
 # How degrees join. LOG_PRODUCT is the product, of degrees that are given as logarithms.
 PRODUCT, MINIMUM, LUKASIEWICZ, LOG_PRODUCT = 0, 1, 2, 3
@@ -19,7 +19,7 @@ SUM, MAXIMUM, TOTALS, WINNER = 0, 1, 2, 3
 _BLOCK = 1024
 
 
-@kernel()
+@helper()
 def _join(firing: float, degree: float, t_norm: int, zero: float, one: float) -> float:
     """The t-norms. `zero` and `one` have the degrees' precision, so that the result keeps it."""
     if t_norm == PRODUCT:
@@ -29,7 +29,7 @@ def _join(firing: float, degree: float, t_norm: int, zero: float, one: float) ->
     return max(firing - (one - degree), zero) if t_norm == LUKASIEWICZ else firing + degree
 
 
-@kernel()
+@helper()
 def _fire(
     degrees: np.ndarray, rule: np.ndarray, t_norm: int, start: int, n: int, buffers: np.ndarray
 ) -> np.ndarray:

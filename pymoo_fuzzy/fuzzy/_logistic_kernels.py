@@ -1,16 +1,13 @@
 """The compiled logistic regression that turns firings into log-odds.
 
 Rows are in single precision, and the loops over them call no function, so that they vectorise.
-The helpers are inlined: a separate copy of one would round otherwise, and which copy runs depends
-on whether the process compiled the kernel or found it in the cache.
 """
 
 import math
 
 import numpy as np
-from numba import njit
 
-from pymoo_fuzzy._utils.compile import kernel
+from pymoo_fuzzy._utils.compile import helper, kernel
 
 _MAX_STEPS, _MAX_SWEEPS = 40, 12
 # Fitting ends with a step that promises, or a sweep over the classes that gains, less deviance than
@@ -27,7 +24,7 @@ _HELD = 1e30
 f32 = np.float32
 
 
-@njit(inline="always")
+@helper(fastmath=True)
 def _newton_sums(
     inputs: np.ndarray,
     places: np.ndarray,
@@ -84,7 +81,7 @@ def _newton_sums(
     return deviance
 
 
-@njit(inline="always")
+@helper(fastmath=True)
 def _bounded_step(sums: np.ndarray, coefficients: np.ndarray, step: np.ndarray) -> float:
     """Fill in the Newton step that leaves no weight below 0, and return the deviance it promises.
 
@@ -126,7 +123,7 @@ def _bounded_step(sums: np.ndarray, coefficients: np.ndarray, step: np.ndarray) 
     return promised
 
 
-@njit(inline="always")
+@helper(fastmath=True)
 def _fit_class(
     inputs: np.ndarray,
     places: np.ndarray,
