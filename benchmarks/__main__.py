@@ -10,7 +10,7 @@ from time import perf_counter
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, baselines, features, scale, startup, tables, targets, whole
+from benchmarks import accuracy, baselines, features, scale, speed, startup, tables, whole
 from benchmarks.generated import mixed_rows
 from pymoo_fuzzy import FuzzyRuleClassifier
 from pymoo_fuzzy.data.unknown import UnknownValueWarning
@@ -18,7 +18,7 @@ from pymoo_fuzzy.data.unknown import UnknownValueWarning
 ON_SUITES = {
     "peers": accuracy.peers_side_by_side,
     "tables": tables.real_tables,
-    "targets": targets.speed_targets,
+    "speed": speed.speed_ratios,
     "accuracy": accuracy.default_on_each_suite,
     "parts": accuracy.what_each_part_contributes,
     "samplers": accuracy.preset_with_each_sampler,

@@ -17,6 +17,7 @@ from pymoo_fuzzy import (
     ChiClassifier,
     FuzzyRuleClassifier,
     IntervalClassifier,
+    Labels,
     PittsburghClassifier,
     RuleSelectionClassifier,
     TrainingSet,
@@ -39,6 +40,7 @@ COMMANDS = {
     "fit --stability 5": "fit t.csv --stability 5 --out other.json",
     "fit --method pittsburgh": "fit t.csv --method pittsburgh --out other.json",
     "fit --method farc-hd": "fit t.csv --method farc-hd --out other.json",
+    "fit --method ivturs": "fit t.csv --method ivturs --out other.json",
     "show": "show m.json",
     "predict": "predict m.json t.csv",
     "predict --keep --reasons": "predict m.json t.csv --keep x7 --reasons",
@@ -47,6 +49,7 @@ COMMANDS = {
     "validate --group": "validate m.json held_out.csv --group x0",
     "validate --report": "validate m.json held_out.csv --report r.html",
     "export, SQL": "export m.json --out m.sql",
+    "export, FLL": "export m.json --out m.fll",
     "export, workbook": "export m.json --out m.xlsx --overwrite",
     "study, finished fits": "study suite --methods default,chi --folds 3 --jobs 1 --out finished",
 }
@@ -67,7 +70,7 @@ def feature_calls(n_rows):
         **_review(model, frame, y, held_out=(fold.X_test, fold.y_test)),
         **_files(model, frame, y),
         **_studies(),
-        **{f"command {name}": partial(_command, line) for name, line in COMMANDS.items()},
+        **{f"command {name}": partial(command, line) for name, line in COMMANDS.items()},
     }
 
 
@@ -84,7 +87,11 @@ def _learning(X, frame, y):
         "Pittsburgh with a fairness gap": PittsburghClassifier(
             objectives=[weighted_error, equal_opportunity_gap("x0")], exclude=["x0"], random_state=0
         ),
+        "IVTURS": RuleSelectionClassifier.ivturs(random_state=0),
+        "Gaussian labels": new(labels=Labels(shape="gaussian")),
         "Chi": ChiClassifier(),
+        "Chi with Choquet reasoning": ChiClassifier(reasoning="choquet"),
+        "Chi with intervals kept": IntervalClassifier(keep_intervals=True),
         "Chi with tuned widths": IntervalClassifier(tuning=True, random_state=0),
     }
     data = TrainingSet.from_table(X, y)
@@ -147,6 +154,7 @@ def _files(model, frame, y):
         "save and load, Chi": lambda: (chi.save("chi.json"), load_model("chi.json")),
         "to_sql": model.to_sql,
         "to_sql, Chi": chi.to_sql,
+        "to_fll": model.to_fll,
         "to_excel, a tenth of the rows": partial(model.to_excel, "m.xlsx", n_rows=len(y) // 10),
     }
 
@@ -186,7 +194,7 @@ def _draw(plot, *arguments):
     plot(*arguments, ax=Figure().subplots()).figure.savefig(io.BytesIO())
 
 
-def _command(line):
+def command(line):
     with contextlib.redirect_stdout(io.StringIO()):
         if main(line.split()):
             raise RuntimeError(f"pymoo-fuzzy {line} failed")

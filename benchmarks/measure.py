@@ -43,16 +43,6 @@ def number(value, spec):
     return "–" if pd.isna(value) else format(value, spec)
 
 
-def against(value, spec, *, at_least=None, at_most=None):
-    """Three cells: a figure, its target, and whether the figure as printed meets it."""
-    printed = format(value, spec)
-    rounded = float(printed.replace("%", "e-2"))
-    bounds = {"≥": at_least, "≤": at_most}
-    target = ", ".join(f"{sign} {b:{spec}}" for sign, b in bounds.items() if b is not None)
-    is_met = (at_least is None or rounded >= at_least) and (at_most is None or rounded <= at_most)
-    return printed, target, "met" if is_met else "missed"
-
-
 def balanced_accuracy(truth, predicted):
     """The mean recall over the classes that the test rows hold."""
     return recall_score(truth, predicted, labels=np.unique(truth), average="macro")

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from sklearn.datasets import load_breast_cancer
@@ -21,13 +21,14 @@ def python(*arguments, **variables):
     subprocess.run(command, env={**os.environ, **variables}, check=True, capture_output=True)
 
 
-def start_up():
+@cache
+def command_times():
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     with tempfile.TemporaryDirectory() as folder:
         X.assign(target=y).to_csv(data := Path(folder, "data.csv"), index=False)
         fit = ["-m", "pymoo_fuzzy", "fit", data, "--out", Path(folder, "model.json")]
         fit = partial(python, *fit, NUMBA_CACHE_DIR=folder)
-        times = {
+        return {
             "`--help`": seconds(partial(python, "-m", "pymoo_fuzzy", "--help"), 5),
             "Importing numba, pandas, pymoo and scikit-learn": seconds(
                 partial(python, "-c", IMPORTS), 5
@@ -35,7 +36,11 @@ def start_up():
             "The first `fit`, which compiles": seconds(fit, 1),
             "A later `fit`": seconds(fit, 5),
         }
-    table(["Command", "Seconds"], ([name, f"{took:.2f}"] for name, took in times.items()))
+
+
+def start_up():
+    table(["Command", "Seconds"], ([name, f"{took:.2f}"] for name, took in command_times().items()))
+    X, y = load_breast_cancer(return_X_y=True, as_frame=True)
 
     def one_row():
         for kind, rows in {"array": (X / X.std()).to_numpy(), "frame": X / X.std()}.items():
