@@ -16,8 +16,10 @@ LANES = 16
 FIRST, SQUARED, SURPLUS, BASIS = 0, 1, 2, 3
 
 
-def _add_row_by_vector(_: Any, out: Any, i: Any, source: Any, j: Any, factor: Any) -> Any:
-    """`out[i] += factor * source[j]`, for rows of `LANES` float32.
+def _add_row_by_vector(
+    _: Any, out: Any, i: Any, source: Any, j: Any, factor: Any, squared_factor: Any
+) -> Any:
+    """`out[i] += factor * source[j]`, for rows of `LANES` float32. `SQUARED` has its own factor.
 
     numba would add them one by one, which takes five times as long.
     """
@@ -35,11 +37,12 @@ def _add_row_by_vector(_: Any, out: Any, i: Any, source: Any, j: Any, factor: An
 
         factors = ir.Constant(vector, None)
         for lane in range(LANES):
-            factors = builder.insert_element(factors, arguments[4], ir.IntType(32)(lane))
+            own = arguments[5 if lane == SQUARED else 4]
+            factors = builder.insert_element(factors, own, ir.IntType(32)(lane))
         target, added = row(0), builder.fmul(builder.load(row(2), align=4), factors)
         builder.store(builder.fadd(builder.load(target, align=4), added), target, align=4)
 
-    return types.none(out, types.intp, source, types.intp, types.float32), generate
+    return types.none(out, types.intp, source, types.intp, types.float32, types.float32), generate
 
 
 _add_row: Any = intrinsic(_add_row_by_vector)
@@ -49,6 +52,7 @@ _add_row: Any = intrinsic(_add_row_by_vector)
 def scan(
     knots: np.ndarray,
     fractions: np.ndarray,
+    is_on_knots: np.ndarray,
     spans: np.ndarray,
     degrees: np.ndarray,
     marks: np.ndarray,
@@ -61,30 +65,32 @@ def scan(
     A row is shared between its two knots, which is exact for any term that is linear there.
     `at_knots` starts at 0, and takes those sums. The other arrays are those of a `Tabulation`.
     """
-    one = np.float32(1)
-    row_marks, bends = np.empty((1, LANES), np.float32), np.zeros(len(at_knots), np.float32)
+    one, bends = np.float32(1), np.zeros(len(at_knots), np.float32)
     for row in range(len(knots)):
         firing = parent[row]
         if firing <= 0:
             continue
-        for lane in range(LANES):
-            row_marks[0, lane] = marks[row, lane] * (firing if lane == SQUARED else one)
-        squared = marks[row, SQUARED] * firing * firing
+        square = firing * firing
+        second_mark = marks[row, SQUARED] * square
         for gene in range(knots.shape[1]):
-            knot, fraction = knots[row, gene], fractions[row, gene]
-            _add_row(at_knots, knot, row_marks, 0, firing * (one - fraction))
-            _add_row(at_knots, knot + 1, row_marks, 0, firing * fraction)
-            bends[knot] += squared * fraction * (one - fraction)
+            knot, above = knots[row, gene], fractions[row, gene]
+            if is_on_knots[gene]:
+                _add_row(at_knots, knot, marks, row, firing, square)
+                continue
+            below = one - above
+            _add_row(at_knots, knot, marks, row, firing * below, square * below)
+            _add_row(at_knots, knot + 1, marks, row, firing * above, square * above)
+            bends[knot] += second_mark * above * below
     for term in range(len(spans)):
         first, stop, place = spans[term, 0], spans[term, 1], spans[term, 2]
-        squares = np.float32(0)
+        sag = np.float32(0)
         for knot in range(first, stop):
             degree, slope = degrees[place], degrees[place + 1] - degrees[place]
-            _add_row(sums, term, at_knots, knot, degree)
+            _add_row(sums, term, at_knots, knot, degree, degree * degree)
             # Between two knots, the square of a line lies below the line of the squares.
-            squares += degree * degree * at_knots[knot, SQUARED] - slope * slope * bends[knot]
+            sag += slope * slope * bends[knot]
             place += 1
-        sums[term, SQUARED] = squares
+        sums[term, SQUARED] -= sag
 
 
 @kernel(fastmath=True)

@@ -55,7 +55,7 @@ class Residuals:
         # Turns the inputs into a basis that is orthonormal under the second mark.
         whitening = np.zeros((LANES, len(inputs)), np.float32)
         whitening[BASIS : BASIS + len(inputs)] = dtrtri(dpotrf(hessian, lower=1)[0], lower=1)[0]
-        self._lanes = weighted.T @ whitening.T
+        self._lanes = np.matmul(weighted.T, whitening.T, out=_aligned(1, len(rows.y))[0])
         first = marks[0].astype(np.float32)
         if ridge is not None:
             # What a fit has left of its own gradient is no gain of a new rule.
@@ -86,8 +86,9 @@ class Residuals:
     def scan(self, parents: np.ndarray, replaced: ArrayLike) -> np.ndarray:
         """Return the sums of each parent's firing × each term: shape (4, n_parents, n_terms)."""
         grid = self._vocabulary.tabulation
-        sums = _aligned_zeros(len(parents), len(grid.spans))
-        at_knots = _aligned_zeros(len(parents), int(grid.spans[-1, 1]) + 1)
+        sums = _aligned(len(parents), len(grid.spans))
+        at_knots = _aligned(len(parents), int(grid.spans[-1, 1]) + 1)
+        sums[:] = at_knots[:] = 0
         for place, parent in enumerate(parents):
             scan(*grid, self._lanes, parent, at_knots[place], sums[place])
         return self._finished(sums, replaced)
@@ -105,9 +106,9 @@ def sums_of_terms(vocabulary: Vocabulary, marks: np.ndarray) -> np.ndarray:
     return residuals.scan(everywhere, [-1])[:, 0]
 
 
-def _aligned_zeros(n_parents: int, n_items: int) -> np.ndarray:
-    """Return rows of `LANES` that each fill one cache line, which halves the time of a scan."""
+def _aligned(n_parents: int, n_items: int) -> np.ndarray:
+    """Return empty rows of `LANES` that each fill one cache line, which halves a scan's time."""
     size = n_parents * n_items * LANES
-    spare = np.zeros(size + LANES, np.float32)
+    spare = np.empty(size + LANES, np.float32)
     start = -spare.__array_interface__["data"][0] // spare.itemsize % LANES
     return spare[start : start + size].reshape(n_parents, n_items, LANES)

@@ -32,6 +32,8 @@ class Tabulation(NamedTuple):
     #: Each row's knot for each feature, and how far the row lies towards the next one.
     knots: np.ndarray
     fractions: np.ndarray
+    #: Whether all of a feature's rows lie on knots, as categories do.
+    is_on_knots: np.ndarray
     #: Each term's first knot, the knot after its last, and where its degrees start.
     spans: np.ndarray
     degrees: np.ndarray
@@ -172,11 +174,12 @@ class Vocabulary(Sequence[AnyCondition]):
         """What the scan reads."""
         shape = len(self.rows.y), len(self.features)
         knots, fractions = np.empty(shape, np.uint32), np.empty(shape, np.float32)
-        tables, firsts, first = [], [], 0
+        tables, firsts, is_on_knots, first = [], [], [], 0
         for gene, terms in enumerate(self.by_gene):
             table, positions = _tabulate(terms, self.rows)
             below = positions.astype(np.uint32)
             knots[:, gene], fractions[:, gene] = below + first, positions - below
+            is_on_knots.append(np.array_equal(below, positions))
             tables.append(table)
             firsts.append(first)
             first += table.shape[1]
@@ -184,7 +187,7 @@ class Vocabulary(Sequence[AnyCondition]):
         starts = np.array(firsts)[self.genes]
         spans = np.column_stack([starts, starts + widths, widths.cumsum() - widths])
         degrees = np.concatenate([*(table.ravel() for table in tables), [0]], dtype=np.float32)
-        return Tabulation(knots, fractions, spans, degrees)
+        return Tabulation(knots, fractions, np.array(is_on_knots), spans, degrees)
 
 
 def _tabulate(terms: Terms, rows: TrainingSet) -> tuple[np.ndarray, np.ndarray]:
