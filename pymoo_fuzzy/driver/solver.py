@@ -25,6 +25,11 @@ from pymoo_fuzzy.operators.defaults import DefaultOperator
 class Solver:
     """A template algorithm, and how to run copies of it.
 
+    Duplicate elimination tries 3 times a generation, not 100, and spares the first population, so
+    that a small space cannot stall it. Runs are also guarded against pymoo's failures on tiny
+    fronts, its unseeded draws, and its changes to warnings and to NumPy's global generator. GDE3
+    takes only the problem's sampling and repair, and MOPSO_CD only its sampling.
+
     Parameters
     ----------
     algorithm : pymoo Algorithm, default ArrayNSGA2(pop_size)

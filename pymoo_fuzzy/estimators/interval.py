@@ -15,6 +15,7 @@ class IntervalClassifier(RuleClassifier):
     """Learn rules with another classifier, then match inputs with interval-valued labels.
 
     Certainty factors stay as learned. Log-odds are fitted again to the new matching degrees.
+    Categories stay crisp. Set an operating point on this classifier, not on the one that it wraps.
 
     Parameters
     ----------
@@ -35,6 +36,8 @@ class IntervalClassifier(RuleClassifier):
     keep_intervals : bool
         Whether both bounds are kept through firing, weights and scores, so that an order on
         intervals decides. The rules must vote, and each weight becomes an interval of confidence.
+        Probabilities, coverage, precision and plots use midpoints. Only plain matching, Gorzalczany
+        and Bustince give intervals; other measures give both bounds the same degree.
     tuning : bool or Tuning
         Whether, and how, to tune each label's width.
     random_state : int, Generator or RandomState, optional

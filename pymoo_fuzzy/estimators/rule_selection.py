@@ -27,7 +27,8 @@ class RuleSelectionClassifier(RuleSetClassifier):
     ----------
     candidates : ScanMiner, Miner, one of our classifiers or KnowledgeBase, default ScanMiner()
         Given rules bring their own labels, and if they vote, their weights and reasoning. A
-        classifier that is not fitted yet learns them from the same table.
+        classifier that is not fitted yet learns them from the same table. Of over 2,000
+        candidates, each class keeps its best by support × confidence.
     max_rules : int, optional
         The most rules to select. By default 15, or six for each class up to 200.
     shifts : bool
@@ -116,7 +117,13 @@ class RuleSelectionClassifier(RuleSetClassifier):
     def farc_hd(cls, **parameters: Any) -> Self:
         """Return FARC-HD: mine and prescreen rules, then select them and shift labels together.
 
-        Any parameter of the class can be given, such as `sampler`.
+        Any parameter of the class can be given, such as `sampler`. Unlike in KEEL, the outer labels
+        stay at 1 beyond their peaks, and their range leaves out gross outliers. Very rare
+        categories are no conditions, and "is missing" can be one. A row that fires no rule gets the
+        default class in training too. Covering sums in single precision, and of equal candidates
+        takes the shorter. At most 200 rules are selected. Mining is limited to 16,000 rows, the 400
+        best conditions and 1,000 candidates for each class; of each length and class, the best
+        20 million / max(rows, conditions) antecedents grow.
         """
         method = {
             "candidates": Miner.farc_hd(),

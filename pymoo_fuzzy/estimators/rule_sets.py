@@ -49,9 +49,10 @@ class RuleSetClassifier(RuleClassifier):
     def trade_off(self, X: Any = None, y: Any = None) -> pd.DataFrame:
         """Return every point of the front, best on the first objective first.
 
-        Each objective, and the weighted error, has a column `train_<name>` of what the search
-        found. Held-out rows add a column `<name>`, which follows `with_threshold`. A loaded model
-        cannot add it for a function of one's own, since a model file holds no code.
+        Each objective, and the weighted error, has a column `train_<name>` for the training
+        rows. Held-out rows add a column `<name>`, which follows `with_threshold`. A loaded model
+        cannot add it for a function of one's own, since a model file holds no code. The search
+        scores at most 16,000 rows, but constraints and the `train_` columns are those of all rows.
         """
         front = super().trade_off(X, y)
         if X is None:

@@ -19,6 +19,12 @@ class SuiteProblem(Problem):
 
     Any real vector is a solution: genes are clipped to their bounds, and rounded if discrete.
 
+    Triangles span a feature's 5th to 95th percentile. A rule is for the class on which its mean
+    firing is highest, and weighs (best − second) / (best + second) of those means. A row without a
+    vote gets the first class. In the Brier score, each class starts with a vote of 0.05, and all
+    classes count alike. Features cost 1, 2, 3, 4, 5, 1, 2 and so on. The parity gap splits the
+    range of ages in half.
+
     Attributes
     ----------
     is_exact : bool
