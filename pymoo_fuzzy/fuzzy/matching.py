@@ -109,7 +109,11 @@ class IntervalMatching:
 def with_interval_weights(
     base: KnowledgeBase, values: np.ndarray, y: np.ndarray, weights: np.ndarray
 ) -> KnowledgeBase:
-    """Weigh each rule by the sorted pair of its confidences under the two bounds, on these rows."""
+    """Weigh each rule by the sorted pair of its confidences under the two bounds, on these rows.
+
+    KEEL's weights differ for rules of several conditions, because it stops multiplying the upper
+    bound once the lower is 0.
+    """
     own = base.consequents, np.arange(base.n_rules)
     confidences = [gather_evidence(bound, values, y, weights).shares[own] for bound in base.bounds]
     # As they are printed.

@@ -67,6 +67,9 @@ def bustince(a: AnySet, b: AnySet) -> Interval:
 
     Only the worst point counts, so it is [0, 0] as soon as a point is fully in one set and
     not at all in the other. A singleton is therefore unlike almost every set.
+
+    With p = 1 − a.lower + b.lower and q = 1 − a.upper + b.upper, the inclusion of `a` in `b` runs
+    from the least value of min(1, p, q) to the least value of min(1, max(p, q)).
     """
     a, b = as_interval_sets(a, b)
     lower_gap, upper_gap = a.lower - b.lower, a.upper - b.upper
