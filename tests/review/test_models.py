@@ -30,7 +30,7 @@ from pymoo_fuzzy.model.json_format import VERSION
 from tests import tables
 from tests.methods import ESTIMATORS
 
-FIXTURES, VERSION_2 = (Path(__file__).parent / f"version_{number}" for number in (1, 2))
+FIXTURES, VERSION_2, VERSION_3 = (Path(__file__).parent / f"version_{n}" for n in (1, 2, 3))
 SAVED = sorted(Path(__file__).parent.glob("version_*/*.json"))
 CORNERS = ["starts", "full_from", "full_to", "ends"]
 CLERKS = ["Ada Byron", "Alan Mathison", "Kay McNulty"]
@@ -102,6 +102,17 @@ def test_version_2_files_predict_the_same_and_lose_nothing_when_saved_again(name
             feature["trapezoids"] = [[shape.get(corner) for corner in CORNERS] for shape in shapes]
     assert holds(saved, original | {"version": VERSION})
     np.testing.assert_array_equal(load_model(path).predict_risk(rows), model.predict_risk(rows))
+
+
+@pytest.mark.parametrize("name", ["default", "gaussian", "choquet", "hedges", "ivturs"])
+def test_version_3_files_predict_the_same_and_lose_nothing_when_saved_again(name, path):
+    model, rows = load_model(VERSION_3 / f"{name}.json"), pd.read_csv(VERSION_3 / "expected.csv")
+    assert model.predict(rows).tolist() == rows[f"{name} class"].tolist()
+    figures = model.predict_proba(rows)[:, 0], model.predict_risk(rows)[:, 0]
+    np.testing.assert_allclose(figures, rows[[f"{name} probability", f"{name} risk"]].T, atol=1e-9)
+    model.save(path)
+    saved, original = (json.loads(file.read_text()) for file in (path, VERSION_3 / f"{name}.json"))
+    assert holds(saved, original | {"version": VERSION})
 
 
 def holds(new, old):
