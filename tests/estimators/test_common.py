@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from pymoo_fuzzy import load_model
 from tests import tables
@@ -22,7 +22,15 @@ def estimator(request):
     return clone(ESTIMATORS[request.param])
 
 
-@parametrize_with_checks(list(ESTIMATORS.values()))
+# Not parametrize_with_checks, whose test names hold addresses that differ between processes.
+@pytest.mark.parametrize(
+    ("estimator", "check"),
+    [
+        pytest.param(instance, check, id=f"{name}-{getattr(check, 'func', check).__name__}")
+        for name, template in ESTIMATORS.items()
+        for instance, check in estimator_checks_generator(template)
+    ],
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
