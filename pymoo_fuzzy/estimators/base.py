@@ -71,7 +71,8 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn rules from an array or frame, which may hold text, booleans and gaps.
 
-        The parameter `weight_kind` says what `sample_weight` means.
+        The parameter `weight_kind` says what `sample_weight` means. Counts give the model of the
+        repeated rows. Relative weights, which fractions are by default, are worth (Σw)² / Σw² rows.
         """
         refuse_unsaved(self)
         learner, rng = self.learner(), generator(self._seed())
@@ -127,7 +128,8 @@ class RuleClassifier(ReviewMixin, ExportMixin, ClassifierMixin, NestedParameters
         Nothing is learned again. Every point of `trade_off` gets a threshold of its own, and
         fitting the copy or its clone sets the threshold anew on the training rows. Constraints
         are checked on the rows given: a point that now breaks one is left out, and if that is the
-        point that predicts, a `ValueError` names the constraint.
+        point that predicts, a `ValueError` names the constraint. Rows that tie at the cut all get
+        the class, except under `alert_rate`, where none does.
 
         Parameters
         ----------

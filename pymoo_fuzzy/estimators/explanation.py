@@ -27,6 +27,12 @@ class Explanation:
     Every frame has one entry for each row, under the rows' own index, except `rules`. Each is made
     when it is first read.
 
+    Shares are exact Shapley values, with three exceptions that still add up. Under winning-rule
+    reasoning, a class whose rules × 2^features exceeds 512 is shared by its strongest rules for the
+    row and the average row. Choquet, or your own reasoning or t-norm, averages 16 orders of the
+    features if there are over 8. A Łukasiewicz rule on over 8 is shared in proportion to the
+    changes in its degrees. Many long rules can take hundreds of times as long as predicting.
+
     Attributes
     ----------
     predictions : Series

@@ -39,6 +39,8 @@ class Predictor:
     def notes(self, X: Any) -> np.ndarray:
         """Return, in words, each row's gaps, unfamiliar categories and far-out values.
 
+        A number is far out if it lies further outside the training range than that range is wide,
+        or is -1 or less where none was negative.
         Where rules vote, the note also says if no rule fired.
         """
         values, findings = self._checked_rows(X)

@@ -30,7 +30,9 @@ _CHUNK_NUMBERS = 2_000_000
 class Validation(Sectioned):
     """What `validate` found. Print it, show it in a notebook, or read its frames.
 
-    Intervals are at 95%. A figure that the rows cannot give is NaN.
+    Intervals are at 95%: Wilson's for a rate, Newcombe's scaled to DeLong's variance for ROC AUC,
+    and Wilson's scaled to the rows' variance for average precision. Relative weights count as
+    (Σw)² / Σw² rows. A figure that the rows cannot give is NaN.
 
     Attributes
     ----------
@@ -61,7 +63,8 @@ class Validation(Sectioned):
         The columns of `classes`, by grouping column and group. Empty if none was given.
     drift : DataFrame
         Each used feature's population stability index `psi`, its `shift` in a word, and the shares
-        of gaps and unseen categories: `train_unknown` and `unknown`.
+        of gaps and unseen categories: `train_unknown` and `unknown`. The bins are the training
+        deciles or categories. "within chance" means not significant at 1%.
     """
 
     def __init__(
