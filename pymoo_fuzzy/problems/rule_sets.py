@@ -153,9 +153,8 @@ class RuleSetProblem(ClassifierProblem):
             baselines[:, 1:] += X[:, -self.n_offsets :] ** 3 * reach[:, None]
         # Weights have two decimals, so an odd third one leaves no tie to rounding.
         below = (baselines.max(axis=1, keepdims=True) - baselines).round(3)
-        return -np.where(
-            (below * 1000).round() % 10 == 0, below + 0.001 * (below > 0), below
-        ).round(3)
+        could_tie = ((below * 1000).round() % 10 == 0) & (below > 0)
+        return 0 - (below + 0.001 * could_tie).round(3)  # 0, and not -0
 
 
 def check_encoding(knowledge_base: KnowledgeBase, data: TrainingSet) -> None:
