@@ -34,7 +34,8 @@ class RuleSelectionClassifier(RuleSetClassifier):
     max_rules : int, optional
         The most rules to select. By default 15, or six for each class up to 200.
     shifts : bool
-        Whether the same search also shifts the candidates' labels.
+        Whether the same search also shifts the candidates' labels. Ramps have none, so the default
+        candidates are then `Miner()`'s.
     keep_intervals : bool
         Whether labels and weights become intervals that are kept until the decision. The search
         then also gives each feature an exponent. The candidates' votes must add up.
@@ -146,5 +147,5 @@ class RuleSelectionClassifier(RuleSetClassifier):
 
     def _expanded(self, name: str) -> Any:
         if name == "candidates" and self.candidates is None:
-            return ScanMiner()
+            return Miner() if self.shifts else ScanMiner()
         return super()._expanded(name)

@@ -265,3 +265,14 @@ def test_shuffled_classes_give_next_to_no_rules(kind):
         counts.append(model.knowledge_base_.n_rules)
     assert np.median(counts) == 0
     assert np.mean(counts) <= 1
+
+
+def test_shifts_alone_give_candidates_with_labels_to_shift(loans):
+    model = RuleSelectionClassifier(shifts=True, termination=("n_gen", 20), random_state=0)
+    bases = [point.knowledge_base for point in model.fit(*loans).fitted_.models]
+    assert any(any(base.partitions[1].shifts) for base in bases)
+
+
+def test_the_highest_baseline_prints_as_0(loans):
+    text = str(PittsburghClassifier(random_state=0).fit(*loans).knowledge_base_)
+    assert "good: 0." in text
