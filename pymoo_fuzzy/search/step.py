@@ -24,7 +24,8 @@ _Way = tuple[float, Rule | None]
 # So many of the latest rules may gain a condition. Earlier ones have had their turn.
 _N_REFINABLE = 2
 # What the first rule must gain beyond the usual for noise, so that few tables of noise get any.
-_FIRST_MARGIN = 3.0
+# More classes give chance more tries. A larger margin would miss parity, whose first rule is weak.
+_FIRST_MARGIN = 4.0
 # That test applies in full from so many rare rows on. With fewer, a doubtful rule beats none.
 _AMPLE_ROWS = 50
 # Once every row gives its class this probability, more rules would only share out the ridge.
@@ -212,7 +213,7 @@ class Step:
         n_choices = len(vocabulary.features) ** len(terms) / factorial(len(terms))
         on_noise = 2 * log(max(n_choices, 1)) + sum(map(vocabulary.chance.item, terms))
         if self.learned.n_rules == self.n_given:
-            on_noise += _FIRST_MARGIN
+            on_noise += _FIRST_MARGIN + 2 * log(len(self.learned.classes) / 2)
         share = min(vocabulary.rows.likelihood.root**2 / _AMPLE_ROWS, 1) * self.marking.evidence
         return self._fall(move) - share * on_noise
 
