@@ -65,7 +65,10 @@ def real_tables(data):
     table(["Suite", "Balanced accuracy", "Rules", "Conditions", "Boosting"], _keel_suites(data))
     table(["Measure", "Default"], _soundness(suites))
     table(["Hard case", "Balanced accuracy", "Rules", "Classes predicted"], _hard_cases())
-    table(["Random labels", "Rules", "New rows with a risk over 0.8"], _random_labels())
+    table(
+        ["Random labels", "Tables with a rule", "Rules", "New rows with a risk over 0.8"],
+        _random_labels(),
+    )
 
 
 def _scores(methods, splits, seeds, columns):
@@ -136,13 +139,19 @@ def _hard_cases():
 def _random_labels():
     for n_rows, n_features in ((500, 200), (100, 10), (10_000, 20)):
         models, shares = [], []
-        for seed in SEEDS:
+        for seed in range(30):
             rng = np.random.default_rng(seed)
             X, y = rng.normal(size=(n_rows, n_features)), rng.integers(2, size=n_rows)
             models.append(FuzzyRuleClassifier(random_state=seed).fit(X, y))
             risks = models[-1].predict_risk(rng.normal(size=(5000, n_features)))
             shares.append(np.mean(risks.max(axis=1) > 0.8))
-        yield f"{n_rows:,} × {n_features}", _mean_rules(models), f"{np.mean(shares):.1%}"
+        any_rule = np.mean([model.knowledge_base_.n_rules > 0 for model in models])
+        yield (
+            f"{n_rows:,} × {n_features}",
+            f"{any_rule:.0%}",
+            _mean_rules(models),
+            f"{np.mean(shares):.1%}",
+        )
 
 
 def _fit_each_seed(kind, fold):

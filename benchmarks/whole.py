@@ -18,14 +18,8 @@ from pymoo_fuzzy import (
 )
 from pymoo_fuzzy.objectives import n_rules, weighted_error
 
-# The training accuracy to match with at most so many rules, on the first fold: the better of
-# MoFGBMLPy's front and that of the first release of FuzzyRuleClassifier.
-TO_MATCH = {
-    "vehicle1": {2: 0.769, 3: 0.788, 7: 0.796},
-    "yeast1": {2: 0.757, 4: 0.772},
-    "ecoli1": {2: 0.907, 3: 0.929},
-    "glass0": {1: 0.673, 2: 0.830, 3: 0.842},
-}
+# For each data set, the numbers of rules at which its front is read.
+SIZES = {"vehicle1": (2, 3, 7), "yeast1": (2, 4), "ecoli1": (2, 3), "glass0": (1, 2, 3)}
 
 
 def blind_pittsburgh(**settings):
@@ -44,7 +38,7 @@ def speed(data):
     from ex_fuzzy import BaseFuzzyRulesClassifier
 
     def rows():
-        for name in TO_MATCH:
+        for name in SIZES:
             X, y = first_fold(data, name)
             model = blind_pittsburgh(random_state=0)
             ours = seconds(partial(model.fit(X, y).fit, X, y))
@@ -64,14 +58,14 @@ def fronts(data):
     settings = {"objectives": [weighted_error, n_rules], "class_weight": None}
 
     def rows():
-        for name, accuracies in TO_MATCH.items():
+        for name, sizes in SIZES.items():
             models = [blind_pittsburgh(**settings, random_state=seed) for seed in SEEDS]
             found = [model.fit(*first_fold(data, name)).trade_off() for model in models]
-            for size, accuracy in accuracies.items():
+            for size in sizes:
                 ours = [1 - f["train_weighted_error"][f["rules"] <= size].min() for f in found]
-                yield name, size, f"{accuracy:.3f}", f"{np.mean(ours):.3f}", f"{min(ours):.3f}"
+                yield name, size, f"{np.mean(ours):.3f}", f"{min(ours):.3f}"
 
-    table(["Data", "Rules", "To match", "Ours, mean", "Ours, worst seed"], rows())
+    table(["Data", "Rules", "Mean", "Worst seed"], rows())
 
 
 def accuracy(data):
