@@ -123,5 +123,4 @@ def _is_same(new: Any, old: Any) -> bool:
     if isinstance(new, str) or (isinstance(new, tuple | list | dict) and not new):
         return new == old
     new_parts, old_parts = parameters_of(new), parameters_of(old)
-    is_plain = is_dataclass(new) and not isinstance(new, BaseEstimator)  # which may be fitted
-    return is_plain and all(_is_same(new_parts[k], old_parts[k]) for k in new_parts)
+    return is_dataclass(new) and all(_is_same(new_parts[k], old_parts[k]) for k in new_parts)

@@ -1,7 +1,7 @@
 """Chi's method as a scikit-learn classifier."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from pymoo_fuzzy.data.labels import Domains, Labels
@@ -13,7 +13,6 @@ from pymoo_fuzzy.fuzzy.firing import TNorm
 from pymoo_fuzzy.fuzzy.reasonings import AnyReasoning
 
 
-@dataclass(eq=False, repr=False)
 class ChiClassifier(RuleClassifier):
     """Chi's classifier: one rule for each combination of best labels in the training rows.
 
@@ -46,17 +45,30 @@ class ChiClassifier(RuleClassifier):
     array(['a', 'b'], dtype='<U1')
     """
 
-    n_labels: int | Labels = 3
-    t_norm: TNorm = "product"
-    reasoning: AnyReasoning = "winning"
-    domains: Domains = None
-    _: KW_ONLY
-    rule_weight: str = "penalised"
-    sampler: Any = None
-    class_weight: ClassWeight = None
-    exclude: Sequence[str | int] = ()
-    weight_kind: str = "auto"
-    random_state: Any = None
+    def __init__(
+        self,
+        n_labels: int | Labels = 3,
+        t_norm: TNorm = "product",
+        reasoning: AnyReasoning = "winning",
+        domains: Domains = None,
+        *,
+        rule_weight: str = "penalised",
+        sampler: Any = None,
+        class_weight: ClassWeight = None,
+        exclude: Sequence[str | int] = (),
+        weight_kind: str = "auto",
+        random_state: Any = None,
+    ) -> None:
+        self.n_labels = n_labels
+        self.t_norm = t_norm
+        self.reasoning = reasoning
+        self.domains = domains
+        self.rule_weight = rule_weight
+        self.sampler = sampler
+        self.class_weight = class_weight
+        self.exclude = exclude
+        self.weight_kind = weight_kind
+        self.random_state = random_state
 
     def learner(self) -> ChiLearner:
         labels = self.n_labels

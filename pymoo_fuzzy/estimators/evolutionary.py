@@ -1,7 +1,6 @@
 """The evolutionary rule learner as a scikit-learn classifier."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 from pymoo.core.algorithm import Algorithm
@@ -25,7 +24,6 @@ from pymoo_fuzzy.nsga2 import ArrayNSGA2
 from pymoo_fuzzy.settings import Search, Tuning
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class FuzzyRuleClassifier(RuleClassifier):
     """Learn a few fuzzy rules, one for each run of a multi-objective algorithm, then tune them.
 
@@ -78,23 +76,44 @@ class FuzzyRuleClassifier(RuleClassifier):
     3
     """
 
-    max_rules: int | None = None
-    max_conditions: int = 3
-    labels: int | Labels | None = None
-    initial_rules: Sequence[str | Rule] | KnowledgeBase = ()
-    monotonic_cst: Mapping[str | int, int] | Sequence[int] | None = None
-    exclude: Sequence[str | int] = ()
-    algorithm: Algorithm | None = None
-    termination: Any = None
-    callback: Callable[[Algorithm], Any] | None = None
-    search: Search | None = None
-    tuning: bool | str | Tuning = "auto"
-    sampler: Any = None
-    class_weight: ClassWeight = "balanced"
-    n_jobs: int | None = None
-    progress: bool = False
-    weight_kind: str = "auto"
-    random_state: Any = None
+    def __init__(
+        self,
+        *,
+        max_rules: int | None = None,
+        max_conditions: int = 3,
+        labels: int | Labels | None = None,
+        initial_rules: Sequence[str | Rule] | KnowledgeBase = (),
+        monotonic_cst: Mapping[str | int, int] | Sequence[int] | None = None,
+        exclude: Sequence[str | int] = (),
+        algorithm: Algorithm | None = None,
+        termination: Any = None,
+        callback: Callable[[Algorithm], Any] | None = None,
+        search: Search | None = None,
+        tuning: bool | str | Tuning = "auto",
+        sampler: Any = None,
+        class_weight: ClassWeight = "balanced",
+        n_jobs: int | None = None,
+        progress: bool = False,
+        weight_kind: str = "auto",
+        random_state: Any = None,
+    ) -> None:
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+        self.labels = labels
+        self.initial_rules = initial_rules
+        self.monotonic_cst = monotonic_cst
+        self.exclude = exclude
+        self.algorithm = algorithm
+        self.termination = termination
+        self.callback = callback
+        self.search = search
+        self.tuning = tuning
+        self.sampler = sampler
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
+        self.progress = progress
+        self.weight_kind = weight_kind
+        self.random_state = random_state
 
     @classmethod
     def mo_frbcs_irl_id(cls, **parameters: Any) -> Self:

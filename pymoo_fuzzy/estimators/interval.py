@@ -1,6 +1,5 @@
 """Jurío's interval-valued reasoning, around any of our learners."""
 
-from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from pymoo_fuzzy.driver.interval import IntervalLearner
@@ -12,7 +11,6 @@ from pymoo_fuzzy.fuzzy.matching import IntervalMatching, Measure
 from pymoo_fuzzy.settings import Tuning
 
 
-@dataclass(eq=False, repr=False)
 class IntervalClassifier(RuleClassifier):
     """Learn rules with another classifier, then match inputs with interval-valued labels.
 
@@ -46,16 +44,28 @@ class IntervalClassifier(RuleClassifier):
         Seeds the tuning and the estimator. By default the estimator's own is used.
     """
 
-    estimator: RuleClassifier | None = None
-    similarity: str | Measure | None = "gorzalczany"
-    inputs: str = "singleton"
-    _: KW_ONLY
-    spread: float = 0.15
-    width: float = 0.5
-    construction: str = "stretch"
-    keep_intervals: bool = False
-    tuning: bool | Tuning = False
-    random_state: Any = None
+    def __init__(
+        self,
+        estimator: RuleClassifier | None = None,
+        similarity: str | Measure | None = "gorzalczany",
+        inputs: str = "singleton",
+        *,
+        spread: float = 0.15,
+        width: float = 0.5,
+        construction: str = "stretch",
+        keep_intervals: bool = False,
+        tuning: bool | Tuning = False,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.similarity = similarity
+        self.inputs = inputs
+        self.spread = spread
+        self.width = width
+        self.construction = construction
+        self.keep_intervals = keep_intervals
+        self.tuning = tuning
+        self.random_state = random_state
 
     def learner(self) -> IntervalLearner:
         matching = IntervalMatching(

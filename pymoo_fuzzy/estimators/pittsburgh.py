@@ -1,7 +1,6 @@
 """The Pittsburgh approach as a scikit-learn classifier."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -20,7 +19,6 @@ from pymoo_fuzzy.problems import PittsburghProblem
 from pymoo_fuzzy.search.chosen import Conditions
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class PittsburghClassifier(RuleSetClassifier):
     """Evolve whole sets of rules, and offer the front that one run finds.
 
@@ -86,27 +84,52 @@ class PittsburghClassifier(RuleSetClassifier):
     2
     """
 
-    max_rules: int | None = None
-    max_conditions: int = 3
-    conditions: Conditions | None = None
-    start: RuleClassifier | KnowledgeBase | None = None
-    rule_weight: str = "log_odds"
-    t_norm: TNorm = "product"
-    michigan: float = 0.0
-    informed: bool = True
-    objectives: Sequence[Objective] | None = None
-    constraints: Sequence[Objective] = ()
-    choice: Choice | None = None
-    archive: bool = True
-    algorithm: Algorithm | None = None
-    termination: Any = None
-    callback: Callable[[Algorithm], Any] | None = None
-    labels: int | Labels | None = None
-    exclude: Sequence[str | int] = ()
-    class_weight: ClassWeight = "balanced"
-    sampler: Any = None
-    weight_kind: str = "auto"
-    random_state: Any = None
+    def __init__(
+        self,
+        *,
+        max_rules: int | None = None,
+        max_conditions: int = 3,
+        conditions: Conditions | None = None,
+        start: RuleClassifier | KnowledgeBase | None = None,
+        rule_weight: str = "log_odds",
+        t_norm: TNorm = "product",
+        michigan: float = 0.0,
+        informed: bool = True,
+        objectives: Sequence[Objective] | None = None,
+        constraints: Sequence[Objective] = (),
+        choice: Choice | None = None,
+        archive: bool = True,
+        algorithm: Algorithm | None = None,
+        termination: Any = None,
+        callback: Callable[[Algorithm], Any] | None = None,
+        labels: int | Labels | None = None,
+        exclude: Sequence[str | int] = (),
+        class_weight: ClassWeight = "balanced",
+        sampler: Any = None,
+        weight_kind: str = "auto",
+        random_state: Any = None,
+    ) -> None:
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+        self.conditions = conditions
+        self.start = start
+        self.rule_weight = rule_weight
+        self.t_norm = t_norm
+        self.michigan = michigan
+        self.informed = informed
+        self.objectives = objectives
+        self.constraints = constraints
+        self.choice = choice
+        self.archive = archive
+        self.algorithm = algorithm
+        self.termination = termination
+        self.callback = callback
+        self.labels = labels
+        self.exclude = exclude
+        self.class_weight = class_weight
+        self.sampler = sampler
+        self.weight_kind = weight_kind
+        self.random_state = random_state
 
     def learner(self) -> RuleSetLearner:
         problem = partial(

@@ -1,7 +1,6 @@
 """Rule selection as a scikit-learn classifier."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -21,7 +20,6 @@ from pymoo_fuzzy.objectives import Objective, n_rules, penalised_error, weighted
 from pymoo_fuzzy.search.scan_miner import ScanMiner
 
 
-@dataclass(eq=False, repr=False)
 class RuleSelectionClassifier(RuleSetClassifier):
     """Select a few of many candidate rules, and offer the front that one run finds.
 
@@ -77,24 +75,44 @@ class RuleSelectionClassifier(RuleSetClassifier):
     True
     """
 
-    candidates: ScanMiner | Miner | RuleClassifier | KnowledgeBase | None = None
-    _: KW_ONLY
-    max_rules: int | None = None
-    shifts: bool = False
-    keep_intervals: bool = False
-    objectives: Sequence[Objective] | None = None
-    constraints: Sequence[Objective] = ()
-    choice: Choice | None = None
-    archive: bool = True
-    algorithm: Algorithm | None = None
-    termination: Any = None
-    callback: Callable[[Algorithm], Any] | None = None
-    labels: int | Labels | None = None
-    exclude: Sequence[str | int] = ()
-    class_weight: ClassWeight = "balanced"
-    sampler: Any = None
-    weight_kind: str = "auto"
-    random_state: Any = None
+    def __init__(
+        self,
+        candidates: ScanMiner | Miner | RuleClassifier | KnowledgeBase | None = None,
+        *,
+        max_rules: int | None = None,
+        shifts: bool = False,
+        keep_intervals: bool = False,
+        objectives: Sequence[Objective] | None = None,
+        constraints: Sequence[Objective] = (),
+        choice: Choice | None = None,
+        archive: bool = True,
+        algorithm: Algorithm | None = None,
+        termination: Any = None,
+        callback: Callable[[Algorithm], Any] | None = None,
+        labels: int | Labels | None = None,
+        exclude: Sequence[str | int] = (),
+        class_weight: ClassWeight = "balanced",
+        sampler: Any = None,
+        weight_kind: str = "auto",
+        random_state: Any = None,
+    ) -> None:
+        self.candidates = candidates
+        self.max_rules = max_rules
+        self.shifts = shifts
+        self.keep_intervals = keep_intervals
+        self.objectives = objectives
+        self.constraints = constraints
+        self.choice = choice
+        self.archive = archive
+        self.algorithm = algorithm
+        self.termination = termination
+        self.callback = callback
+        self.labels = labels
+        self.exclude = exclude
+        self.class_weight = class_weight
+        self.sampler = sampler
+        self.weight_kind = weight_kind
+        self.random_state = random_state
 
     @classmethod
     def farc_hd(cls, **parameters: Any) -> Self:

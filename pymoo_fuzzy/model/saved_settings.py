@@ -73,7 +73,7 @@ def from_json(value: Any, find_class: Callable[[str], Any]) -> Any:
     parameters = {k: from_json(v, find_class) for k, v in value["parameters"].items()}
     cls = _SHAPES_AND_REASONINGS.get(value["class"]) or find_class(value["class"])
     # A small object checks its parts at once, so it cannot hold a placeholder.
-    if cls is None or (not issubclass(cls, BaseEstimator) and _has_unsaved(parameters)):
+    if cls is None or (is_dataclass(cls) and _has_unsaved(parameters)):
         return Unsaved(str(value["class"]))
     return cls(**parameters)
 
