@@ -39,6 +39,8 @@ class Archive:
         """Record a batch, after which the run had made `n_eval` evaluations."""
         if n_eval < self.n_evaluations:
             raise ValueError("This archive holds an earlier run; give each run a new one.")
+        if n_eval - len(X) < self.n_evaluations:  # some were not counted, so they look old
+            self._latest = None
         self.n_evaluations = n_eval
         batch = _Solutions(X, F, np.arange(n_eval - len(X) + 1, n_eval + 1))
         self._batches.append(batch.take(is_feasible & np.isfinite(F).all(axis=1)))

@@ -68,3 +68,10 @@ def test_it_serves_one_run():
     Solver(n_gen=2).solve(get_problem("zdt1"), ChoiceCallback(), 0, archive=archive)
     with pytest.raises(ValueError, match="earlier run"):
         Solver(n_gen=2).solve(get_problem("zdt1"), ChoiceCallback(), 0, archive=archive)
+
+
+def test_a_solution_that_was_not_counted_still_enters_the_front():
+    archive = Archive()
+    for F in ([[2.0, 2.0]], [[1.0, 1.0]]):
+        archive.add(np.zeros((1, 1)), np.array(F), np.ones(1, bool), 1)
+        assert archive.front()[1].tolist() == F
