@@ -264,3 +264,10 @@ def test_the_default_miner_is_set(loans):
     model = RuleSelectionClassifier(termination=("n_gen", 1), random_state=0)
     base = model.set_params(candidates__max_conditions=1).fit(*loans).knowledge_base_
     assert base.n_conditions == base.n_rules > 0
+
+
+def test_dask_tells_apart_two_models_with_equal_parameters(loans):
+    tokenize = pytest.importorskip("dask.base").tokenize
+    X, y = loans
+    first, second = (FuzzyRuleClassifier(random_state=0).fit(X[:n], y[:n]) for n in (300, 600))
+    assert tokenize(first) != tokenize(second)
