@@ -120,7 +120,8 @@ class TrainingSet:
         if len(values) <= SAMPLE_ROWS:
             first, group = equal_rows(values, codes)
             squares, counts = np.bincount(group, counts * units), np.bincount(group, counts)
-            values, codes, units = values[first], codes[first], squares / counts
+            codes, units = codes[first], squares / counts
+            values = np.asfortranarray(values[first])  # search reads column by column
 
         if isinstance(labels, KnowledgeBase):
             if labels.classes != tuple(classes.tolist()):
@@ -255,7 +256,7 @@ class TrainingSet:
         units = (self.units / self.counts)[rows] * counts
         return replace(
             self,
-            values=self.values[rows],
+            values=np.asfortranarray(self.values[rows]),
             y=self.y[rows],
             counts=counts,
             units=units,
