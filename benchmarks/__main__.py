@@ -62,7 +62,7 @@ def main():
     print(f"Python {platform.python_version()}, {libraries}, {os.cpu_count()} cores")
     # Test folds hold categories that their training folds lack, and some columns are blanked.
     warnings.simplefilter("ignore", UnknownValueWarning)
-    warnings.filterwarnings("ignore", "Column .* is read as")
+    warnings.filterwarnings("ignore", "Column .* is read as|No rule was worth learning")
     with threadpool_limits(1):
         warm_up()
         for name in chosen:

@@ -51,7 +51,7 @@ class CartOfOurSize(BaseEstimator):
     def fit(self, X, y):
         size = FuzzyRuleClassifier(random_state=self.random_state).fit(X, y).knowledge_base_.n_rules
         tree = DecisionTreeClassifier(
-            max_leaf_nodes=size + 1, class_weight="balanced", random_state=self.random_state
+            max_leaf_nodes=max(size, 1) + 1, class_weight="balanced", random_state=self.random_state
         )
         self.tree_ = make_pipeline(as_numbers(), tree).fit(X, y)
         self.n_rules_, self.n_conditions_ = tree.get_n_leaves(), np.nan
