@@ -9,6 +9,7 @@ validation:
 nav:
   - index.md
   - tutorial.md
+  - your-moea.md
   - Using it:
       - estimators.md
       - data-files.md

@@ -7,7 +7,7 @@ from PIL import Image
 from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import train_test_split
 
-from pymoo_fuzzy import FuzzyRuleClassifier, IntervalClassifier, Search, plots
+from pymoo_fuzzy import FuzzyRuleClassifier, IntervalClassifier, PittsburghClassifier, Search, plots
 
 FOLDER = Path(__file__).parent / "images"
 
@@ -41,6 +41,7 @@ def main():
     save("surface", plots.plot_surface(model, X, y, ["worst perimeter", "worst concave points"]))
     save("trade-off", plots.plot_trade_off(model, X_test, y_test))
     save("front", plots.plot_front(evolved))
+    save("classifiers", plots.plot_front(PittsburghClassifier(random_state=0).fit(X, y)))
     save("convergence", plots.plot_convergence(evolved))
 
 
