@@ -86,7 +86,7 @@ class OperatingPoint:
             cut = cuts[bisect_left(cuts, self.recall, key=share)]
             if warn and cut == len(risks) and self.recall < 1:
                 message = f"A recall of {self.recall:g} needs the rows that share the lowest risk"
-                warnings.warn(f"{message}, so every row is an alert.", stacklevel=6)
+                warnings.warn(f"{message}, so every row is an alert.", stacklevel=5)
         else:
             n_allowed = bisect_right(cuts, self.alert_rate or 0, key=share)
             tied = share(cuts[int(cuts[0] == 0)])
@@ -95,7 +95,7 @@ class OperatingPoint:
                 raise ValueError(f"{message}; ask for a higher one.")
             cut = cuts[n_allowed - 1]
             if warn and cut == 0:
-                warnings.warn(f"{message}, so no row is an alert.", stacklevel=6)
+                warnings.warn(f"{message}, so no row is an alert.", stacklevel=5)
         return round_between(float(ranked[cut + 1]), float(ranked[cut]))
 
     def __str__(self) -> str:

@@ -130,3 +130,11 @@ def test_an_interval_classifier_does_not_drop_a_threshold_in_silence():
     for estimator in (inner, FuzzyRuleClassifier(initial_rules=inner.knowledge_base_)):
         with pytest.raises(ValueError, match="call with_threshold on the fitted"):
             IntervalClassifier(estimator).fit(X, y)
+
+
+def test_a_warning_points_at_the_line_that_asked_for_the_threshold():
+    X, y = np.repeat([[0.0], [1.0]], 50, axis=0), np.repeat([0, 1, 0, 1], [45, 5, 10, 40])
+    model = FuzzyRuleClassifier(random_state=0).fit(X, y)
+    with pytest.warns(UserWarning, match="no row is an alert") as caught:
+        model.with_threshold(X, y, alert_rate=0.1)
+    assert caught[0].filename == __file__
