@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,13 +68,17 @@ def results_of():
 
 
 @pytest.fixture(scope="package")
-def cluster():
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=2,
+def start_cluster():
+    return partial(
+        pytest.importorskip("distributed").LocalCluster,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    ) as local:
+    )
+
+
+@pytest.fixture(scope="package")
+def cluster(start_cluster):
+    with start_cluster(n_workers=2) as local:
         yield local

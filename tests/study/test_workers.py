@@ -129,16 +129,10 @@ def test_a_study_outlives_a_dask_worker(folder, tmp_path, cluster):
     assert len(stored_keys(out)) == len(set(stored_keys(out))) == 24
 
 
-def test_a_fit_that_crashes_every_worker_stops_the_study(folder, tmp_path):
+def test_a_fit_that_crashes_every_worker_stops_the_study(folder, tmp_path, start_cluster):
     distributed = pytest.importorskip("distributed")
     methods = {"trees": pipeline(first_step=lambda X: os._exit(1))}
-    with distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    ) as local:
+    with start_cluster(n_workers=1) as local:
         local.scheduler.allowed_failures = 0
         with pytest.raises(distributed.KilledWorker):
             run_study(folder, methods, tmp_path / "out", scheduler=local.scheduler_address)
