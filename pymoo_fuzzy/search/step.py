@@ -193,7 +193,7 @@ class Step:
             ]
         scores, has_room = self.scores(k), self.has_room
         terms, classes = zip(*(rule for rule, _ in ways), strict=True)
-        replaced = [scores.place_of(old) if old else -1 for _, old in ways]
+        replaced = [scores.place_of(old) for _, old in ways]
         gains = scores.gains(np.array(terms), np.array(classes), np.array(replaced))
         best: dict[_Terms, _Way] = {}
         for (rule, old), gain in zip(ways, gains.tolist(), strict=True):

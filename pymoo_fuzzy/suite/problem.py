@@ -44,9 +44,10 @@ class SuiteProblem(Problem):
         self.n_bits, self.max_rules = genes.n_rules, genes.max_rules
         self.start: list[list[int]] = []
         # A new problem has no scale until its front is built.
-        scale = json.loads(SCALES.read_bytes()).get(name, {"ideal": 0, "nadir": 1})
+        unscaled = {"ideal": 0, "nadir": 1, "held_out_nadir": 1}
+        scale = json.loads(SCALES.read_bytes()).get(name, unscaled)
         self.raw_ideal, self.raw_nadir = np.array(scale["ideal"]), np.array(scale["nadir"])
-        self.held_out_nadir = self._scaled(np.array(scale.get("held_out_nadir", 1))).clip(1)
+        self.held_out_nadir = self._scaled(np.array(scale["held_out_nadir"])).clip(1)
         super().__init__(
             n_var=len(genes.xl),
             n_obj=len(objectives),
